@@ -1,0 +1,31 @@
+# To use your own PyTorch build, install it into .venv first, or pass TORCH='torch --index-url ...'.
+PYTHON ?= python3
+TORCH ?= torch==2.13.0
+BIN = .venv/bin
+# --no-compile below: most of the install would go on byte-compiling modules that are never imported.
+
+.PHONY: run test lint
+
+run: .venv/installed
+	$(BIN)/python -m lightning_modules.run fit
+
+test: .venv/installed-dev
+	$(BIN)/python -m pytest -n 2
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+.venv/installed: setup.cfg constraints.txt
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip show -q torch 2>/dev/null || $(BIN)/pip install --no-compile $(TORCH)
+	$(BIN)/pip install -q --no-compile -c constraints.txt -e .
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(BIN)/pip install -q --no-compile -c constraints.txt -e '.[baselines,dev]'
+# Apart from the rest, because it needs an older protobuf than tensorboard does.
+	$(BIN)/pip install -q --no-compile --upgrade --no-warn-conflicts -c constraints.txt --target .venv/arguebuf arguebuf
+	touch $@
