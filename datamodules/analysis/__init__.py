@@ -1,0 +1,1 @@
+"""Statistics, agreement, evidence lookup and checks against a scheme."""

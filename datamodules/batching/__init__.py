@@ -1,0 +1,1 @@
+"""From examples to tensors, and the order in which they are read."""

@@ -1,0 +1,125 @@
+"""Examples as tensors. Every layout gives the same kind of batch."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from datamodules.batching.labels import pair_labels, unit_labels
+from datamodules.layouts.example import Example
+from datamodules.layouts.tokenizer import UnitTokenizer
+from datamodules.scheme import Scheme
+
+# Padded tokens per encoder call, which bounds a prediction's memory whatever the document's length.
+BLOCK_TOKENS = 4096
+# Padding beyond both of these costs more than a further call does.
+PADDING_SHARE, PADDING_TOKENS = 0.15, 96
+
+
+@dataclass
+class Batch:
+    """Units and pairs are flat lists over all examples, so their cost is linear in the text."""
+
+    examples: Sequence[Example]
+    # Each block is [4, sequences, tokens]: ids, attention mask, segment, and the token's slot.
+    # Tokens outside every slot point one past the last.
+    blocks: list[Tensor]
+    slot_sizes: Tensor  # [slots]
+
+    unit_slot: Tensor  # [units]
+    from_start: Tensor  # [units]; the unit's position in its document
+    from_end: Tensor
+    unit_type: Tensor
+    is_main: Tensor
+    relation_type: Tensor
+    is_root: Tensor
+
+    head_slot: Tensor  # [pairs]
+    tail_slot: Tensor
+    distance: Tensor  # [pairs]; tail - head
+    link_type: Tensor
+    direction: Tensor
+    reach: int  # the greatest absolute distance
+
+    @property
+    def tokens(self) -> int:
+        return sum(example.tokens for example in self.examples)
+
+    def to(self, device: torch.device, **options: Any) -> "Batch":
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        moved: dict[str, Any] = {
+            name: value.to(device, **options) for name, value in values.items() if isinstance(value, Tensor)
+        }
+        return replace(self, blocks=[block.to(device, **options) for block in self.blocks], **moved)
+
+
+def collate(examples: Sequence[Example], tokenizer: UnitTokenizer, scheme: Scheme) -> Batch:
+    slots = sum(len(example.slots) for example in examples)
+    rows: list[np.ndarray] = []  # per sequence, [4, tokens]
+    sizes: list[int] = []
+    units: list[tuple[int, ...]] = []
+    pairs: list[tuple[int, ...]] = []
+    for example in examples:
+        first_row, first_slot = len(rows), len(sizes)
+        for ids, second_text in zip(example.sequences, example.second_texts, strict=True):
+            row = np.zeros((4, len(ids)), dtype=np.int64)
+            row[0], row[1], row[2, second_text:], row[3] = ids, 1, 1, slots
+            rows.append(row)
+        for sequence, start, end in example.slots:
+            rows[first_row + sequence][3, start:end] = len(sizes)
+            sizes.append(end - start)
+        last = len(example.document.units) - 1
+        for (unit, slot), labels in zip(example.units, unit_labels(example, scheme), strict=True):
+            units.append((first_slot + slot, unit, last - unit, *labels))
+        for (head, tail, a, b), link in zip(example.pairs, pair_labels(example, scheme), strict=True):
+            pairs.append((first_slot + a, first_slot + b, tail - head, *link))
+    unit_slot, from_start, from_end, unit_type, is_main, relation_type, is_root = _columns(units, 7)
+    head_slot, tail_slot, distance, link_type, direction = _columns(pairs, 5)
+    return Batch(
+        examples=examples,
+        blocks=[_padded(block, (tokenizer.padding, 0, 0, slots)) for block in _blocks(rows)],
+        slot_sizes=torch.tensor(sizes, dtype=torch.int64),
+        unit_slot=unit_slot,
+        from_start=from_start,
+        from_end=from_end,
+        unit_type=unit_type,
+        is_main=is_main,
+        relation_type=relation_type,
+        is_root=is_root,
+        head_slot=head_slot,
+        tail_slot=tail_slot,
+        distance=distance,
+        link_type=link_type,
+        direction=direction,
+        reach=int(distance.abs().max()) if pairs else 0,
+    )
+
+
+def _columns(rows: Sequence[tuple[int, ...]], width: int) -> Tensor:
+    return torch.from_numpy(np.array(rows, dtype=np.int64).reshape(-1, width).T.copy())
+
+
+def _blocks(rows: Sequence[np.ndarray]) -> Iterator[list[np.ndarray]]:
+    """Sequences of similar length, longest first."""
+    block: list[np.ndarray] = []
+    tokens = 0
+    for row in sorted(rows, key=lambda row: -row.shape[1]):
+        tokens += row.shape[1]
+        padded = (len(block) + 1) * block[0].shape[1] if block else 0
+        if padded > BLOCK_TOKENS or padded - tokens > max(PADDING_SHARE * padded, PADDING_TOKENS):
+            yield block
+            block, tokens = [], row.shape[1]
+        block.append(row)
+    if block:
+        yield block
+
+
+def _padded(block: Sequence[np.ndarray], filling: tuple[int, ...]) -> Tensor:
+    padded = np.empty((4, len(block), block[0].shape[1]), dtype=np.int64)
+    padded[:] = np.array(filling)[:, None, None]
+    for index, row in enumerate(block):
+        padded[:, index, : row.shape[1]] = row
+    return torch.from_numpy(padded)
