@@ -1,0 +1,8 @@
+# python -m lightning_modules.run fit --config cdcp --config cpu
+trainer:
+  max_epochs: 4
+model:
+  heads: {relation: 5, unit_type: 0.5}
+  auxiliary_heads: [unit_type]
+data:
+  corpus: cdcp

@@ -1,0 +1,107 @@
+"""From the encoder's slot vectors to the unit and pair features that every task head reads."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pack_sequence, unpack_sequence
+
+from datamodules.batching.batch import Batch
+from lightning_modules.encoder import Slots
+from lightning_modules.settings import ModelSettings
+
+POSITIONS = 32  # from either end; units further in share an embedding
+DISTANCES = 24  # to either side
+# Narrow on purpose: the corpora have a thousand links or two, and wider layers learn them by heart.
+UNIT_SIZE, CONTEXT_SIZE, PAIR_SIZE = 192, 64, 128
+
+
+class Features(NamedTuple):
+    units: Tensor  # [units, unit_size]
+    pairs: Tensor  # [pairs, pair_size]
+
+
+class StartTokenFeatures(nn.Module):
+    """The encoder has read the pair itself, so its vector is the feature."""
+
+    # Whether each unit has one slot that all its pairs share, so that they can compete.
+    shared_slots = False
+
+    def __init__(self, size: int, settings: ModelSettings) -> None:
+        super().__init__()
+        self.unit_size = self.pair_size = size
+        self.dropout = nn.Dropout(settings.dropout)
+
+    def forward(self, slots: Slots, batch: Batch) -> Features:
+        return self.read(slots.firsts, batch)
+
+    def read(self, slots: Tensor, batch: Batch) -> Features:
+        slots = self.dropout(slots)
+        return Features(slots.index_select(0, batch.unit_slot), self.pairs(slots, batch))
+
+    def pairs(self, slots: Tensor, batch: Batch) -> Tensor:
+        return slots.index_select(0, batch.head_slot)
+
+
+class ConcatenatedFeatures(StartTokenFeatures):
+    """Hua & Wang's Equation 1 up to its last matrix, which is the relation head's."""
+
+    def __init__(self, size: int, settings: ModelSettings) -> None:
+        super().__init__(size, settings)
+        self.hidden = nn.Linear(2 * size, size)
+
+    def pairs(self, slots: Tensor, batch: Batch) -> Tensor:
+        both = torch.cat([slots.index_select(0, batch.head_slot), slots.index_select(0, batch.tail_slot)], -1)
+        return self.dropout(torch.tanh(self.hidden(both)))
+
+
+class ContextFeatures(StartTokenFeatures):
+    """Units learn their position and each other, then meet in a biaffine layer with their distance."""
+
+    shared_slots = True
+
+    def __init__(self, size: int, settings: ModelSettings) -> None:
+        super().__init__(size, settings)
+        self.unit_size, self.pair_size = UNIT_SIZE, PAIR_SIZE
+        self.mean_norm = nn.LayerNorm(size)
+        self.first_norm = nn.LayerNorm(size)
+        self.narrow = nn.Linear(2 * size, UNIT_SIZE)
+        self.from_start = nn.Embedding(POSITIONS, UNIT_SIZE)
+        self.from_end = nn.Embedding(POSITIONS, UNIT_SIZE)
+        for embedding in (self.from_start, self.from_end):
+            nn.init.normal_(embedding.weight, std=0.3)
+        # Recurrent, so that it joins a long document's chunks in linear time.
+        self.context = nn.LSTM(UNIT_SIZE, CONTEXT_SIZE, bidirectional=True)
+        self.from_context = nn.Linear(2 * CONTEXT_SIZE, UNIT_SIZE)
+        # Per side (the tail before its head, or after it), a term and a factor.
+        self.as_head = nn.Linear(UNIT_SIZE, 2 * 2 * PAIR_SIZE)
+        self.as_tail = nn.Linear(UNIT_SIZE, 2 * 2 * PAIR_SIZE)
+        self.product = nn.Linear(PAIR_SIZE, PAIR_SIZE, bias=False)
+        self.distance = nn.Embedding(2 * DISTANCES + 1, PAIR_SIZE)
+
+    def forward(self, slots: Slots, batch: Batch) -> Features:
+        # A mean drowns the opening word, and "because" or "however" says most about a link.
+        both = torch.cat([self.mean_norm(slots.means), self.first_norm(slots.firsts)], -1)
+        units = self.narrow(self.dropout(both.index_select(0, batch.unit_slot)))
+        units = units + self.from_start(batch.from_start.clamp(max=POSITIONS - 1))
+        units = units + self.from_end(batch.from_end.clamp(max=POSITIONS - 1))
+        if len(units):
+            runs = self.dropout(units).split([len(e.units) for e in batch.examples if e.units])
+            states, _ = self.context(pack_sequence(list(runs), enforce_sorted=False))
+            units = units + self.from_context(torch.cat(unpack_sequence(states)))
+        return self.read(torch.zeros_like(units).index_copy(0, batch.unit_slot, units), batch)
+
+    def pairs(self, slots: Tensor, batch: Batch) -> Tensor:
+        side = (batch.distance > 0).long()
+        heads, tails = (layer(slots).view(-1, 2 * PAIR_SIZE) for layer in (self.as_head, self.as_tail))
+        head, head_factor = heads.index_select(0, 2 * batch.head_slot + side).chunk(2, -1)
+        tail, tail_factor = tails.index_select(0, 2 * batch.tail_slot + side).chunk(2, -1)
+        distance = self.distance(batch.distance.clamp(-DISTANCES, DISTANCES) + DISTANCES)
+        return nn.functional.gelu(head + tail + self.product(head_factor * tail_factor) + distance)
+
+
+FEATURES: dict[str, type[StartTokenFeatures]] = {
+    "context": ContextFeatures,
+    "concatenated": ConcatenatedFeatures,
+    "start_token": StartTokenFeatures,
+}
