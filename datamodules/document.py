@@ -34,11 +34,20 @@ class Link:
 
 
 @dataclass(frozen=True, slots=True)
+class Judged:
+    """What has been looked at in a partly labelled document. All else is unknown, not unlinked."""
+
+    units: frozenset[int] = frozenset()  # each with its type, whether it is main, and every link from it
+    pairs: frozenset[tuple[int, int]] = frozenset()  # head, tail
+
+
+@dataclass(frozen=True, slots=True)
 class Document:
     """A text with its units in reading order.
 
     `links` is None when nobody has labelled them, and empty when there are none.
     `meta` holds JSON values that travel with the document, such as `annotator` or `subset`.
+    `judged` is None unless the document is labelled only in part.
     """
 
     id: str
@@ -46,6 +55,7 @@ class Document:
     units: tuple[Unit, ...] = ()
     links: tuple[Link, ...] | None = None
     meta: Mapping[str, Any] = field(default_factory=dict)
+    judged: Judged | None = None
 
     def __post_init__(self) -> None:
         # Readers put the file and line in front of these messages.
@@ -54,6 +64,18 @@ class Document:
         if self.links is not None:
             object.__setattr__(self, "links", tuple(self.links))
             self._check_links()
+        if self.judged is not None:
+            object.__setattr__(self, "judged", self._checked(self.judged))
+
+    def knows(self, head: int, tail: int) -> bool:
+        """Whether the labels tell if `tail` is linked to `head`."""
+        if self.judged is None:
+            return self.links is not None
+        return tail in self.judged.units or (head, tail) in self.judged.pairs
+
+    def knows_unit(self, index: int) -> bool:
+        """Whether the labels tell every link from this unit."""
+        return self.links is not None if self.judged is None else index in self.judged.units
 
     def unit_text(self, index: int) -> str:
         unit = self.units[index]
@@ -75,8 +97,10 @@ class Document:
     def relations(self) -> list[str | None]:
         """Per unit, the type of its link to its parent: `none` for a root, None where unknown."""
         outgoing = {link.tail: link.type for link in self.links or ()}
-        unlinked = None if self.links is None else NO_LINK
-        return [unit.relation or outgoing.get(index, unlinked) for index, unit in enumerate(self.units)]
+        return [
+            unit.relation or outgoing.get(index, NO_LINK if self.knows_unit(index) else None)
+            for index, unit in enumerate(self.units)
+        ]
 
     def paragraphs(self) -> list[int]:
         """Per unit, the line of the text on which its first visible character stands."""
@@ -90,6 +114,32 @@ class Document:
 
     def without_labels(self) -> "Document":
         return replace(self, units=tuple(Unit(unit.start, unit.end) for unit in self.units), links=None)
+
+    def only(self, judged: Judged) -> "Document":
+        """The document as it would be, had no more than `judged` been labelled."""
+        units = frozenset(filter(self.knows_unit, judged.units))
+        asked = {(head, tail) for head, tail in (self.judged or Judged()).pairs if tail in judged.units}
+        pairs = frozenset(pair for pair in judged.pairs | asked if self.knows(*pair))
+        links = [link for link in self.links or () if link.tail in units or (link.head, link.tail) in pairs]
+        return replace(
+            self,
+            units=tuple(u if i in judged.units else Unit(u.start, u.end) for i, u in enumerate(self.units)),
+            links=None if self.links is None else tuple(links),
+            judged=None if len(units) == len(self.units) else Judged(units, pairs),
+        )
+
+    def _checked(self, judged: Judged) -> Judged | None:
+        if self.links is None:
+            return None
+        for unit in (*judged.units, *(end for pair in judged.pairs for end in pair)):
+            if not 0 <= unit < len(self.units):
+                raise InputError(
+                    f'"judged" names unit {unit}, but there are {len(self.units)} units, counted from 0.\n'
+                    "Correct the number or remove it."
+                )
+        # Whoever drew a link has judged its pair.
+        pairs = judged.pairs | {(link.head, link.tail) for link in self.links}
+        return Judged(judged.units, frozenset((h, t) for h, t in pairs if t not in judged.units and h != t))
 
     def _check_units(self) -> None:
         previous = 0

@@ -97,7 +97,7 @@ def _roots(document: Document, scheme: Scheme) -> Iterator[Fault]:
     if scheme.structure != "tree" or document.links is None:
         return
     tails = {link.tail for link in document.links}
-    roots = [index for index in range(len(document.units)) if index not in tails]
+    roots = [index for index in range(len(document.units)) if index not in tails and document.knows_unit(index)]
     # No root at all means a cycle, which is reported as such.
     if len(roots) > 1:
         yield "roots", roots, f"{_named(roots)} have no outgoing link, but a tree has only one root"
@@ -110,7 +110,7 @@ def _main_units(document: Document, scheme: Scheme) -> Iterator[Fault]:
     if len(marked) > 1:
         yield "main_unit", marked, f"{_named(marked)} are marked as main, but only one may be"
     # `main` has no value for "unknown", so the links tell whether the structure has been labelled.
-    elif not marked and document.units and document.links is not None:
+    elif not marked and document.units and all(map(document.knows_unit, range(len(document.units)))):
         yield "main_unit", (), "no unit is marked as main, but one must be"
 
 

@@ -19,13 +19,14 @@ def unit_labels(example: Example, scheme: Scheme) -> list[tuple[int, int, int, i
     types, relation_types = _index(scheme.unit_types), _index((NO_LINK, *scheme.link_types))
     relations = document.relations()
     has_main = document.main_unit is not None
+    judged = document.judged.units if document.judged else ()
     tails = {link.tail for link in document.links or ()}
     return [
         (
             types.get(document.units[unit].type, UNKNOWN),
-            int(document.units[unit].main) if has_main else UNKNOWN,
+            int(document.units[unit].main) if has_main or unit in judged else UNKNOWN,
             relation_types.get(relations[unit], UNKNOWN),
-            UNKNOWN if document.links is None else int(unit not in tails),
+            0 if unit in tails else 1 if document.knows_unit(unit) else UNKNOWN,
         )
         for unit, _ in example.units
     ]
@@ -33,13 +34,22 @@ def unit_labels(example: Example, scheme: Scheme) -> list[tuple[int, int, int, i
 
 def pair_labels(example: Example, scheme: Scheme) -> list[tuple[int, int]]:
     """Per pair: the type of the link from tail to head (0 for none), and the pair's direction."""
-    if example.document.links is None:
+    document = example.document
+    if document.links is None:
         return [(UNKNOWN, UNKNOWN)] * len(example.pairs)
     types = _index((NO_LINK, *scheme.link_types))
-    labels = {(link.tail, link.head): (0, HEAD_TO_TAIL) for link in example.document.links}
-    for link in example.document.links:
+    labels = {(link.tail, link.head): (0, HEAD_TO_TAIL) for link in document.links}
+    for link in document.links:
         labels[link.head, link.tail] = (types.get(link.type, UNKNOWN), TAIL_TO_HEAD)
-    return [labels.get((head, tail), (0, UNLINKED)) for head, tail, _, _ in example.pairs]
+    rows = [labels.get((head, tail), (0, UNLINKED)) for head, tail, _, _ in example.pairs]
+    if document.judged is None:
+        return rows
+    for row, (head, tail, _, _) in enumerate(example.pairs):
+        link_type, direction = rows[row]
+        if direction == UNLINKED and not (document.knows(head, tail) and document.knows(tail, head)):
+            direction = UNKNOWN
+        rows[row] = (link_type if document.knows(head, tail) else UNKNOWN, direction)
+    return rows
 
 
 def _index(labels: Iterable[str]) -> dict[str | None, int]:

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from datamodules.document import Document
+from datamodules.document import Document, Judged
 from datamodules.errors import InputError
 from datamodules.formats import jsonl, limits
 from datamodules.formats.values import optional
@@ -55,7 +55,16 @@ def restore(seen: Document, written: Document) -> Document:
                 relation=old.relation if new_out[index] == old_out[old_index] else None,
             )
     unknown = written.links is None and not links  # these tools cannot say "no links"
-    return replace(seen, units=tuple(units), links=None if unknown else tuple(links), meta=written.meta)
+    judged = written.judged and _renumbered(written.judged, origin)
+    return replace(
+        seen, units=tuple(units), links=None if unknown else tuple(links), meta=written.meta, judged=judged
+    )
+
+
+def _renumbered(judged: Judged, origin: list[int]) -> Judged:
+    now = {old: new for new, old in enumerate(origin)}
+    pairs = ((now[head], now[tail]) for head, tail in judged.pairs if head in now and tail in now)
+    return Judged(frozenset(now[unit] for unit in judged.units if unit in now), frozenset(pairs))
 
 
 def _keys(document: Document) -> list[tuple[int, int, int]]:

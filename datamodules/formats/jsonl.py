@@ -4,14 +4,14 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any, TextIO
 
-from datamodules.document import Document, Link, Unit
+from datamodules.document import Document, Judged, Link, Unit
 from datamodules.errors import InputError
 from datamodules.formats import limits
 from datamodules.formats.records import excerpt, join_units
 from datamodules.formats.values import label, name, objects, optional, probability, required
 
 VERSION = 1
-_KEYS = {"version", "id", "doc_id", "text", "units", "links", "relations", "meta"}
+_KEYS = {"version", "id", "doc_id", "text", "units", "links", "relations", "meta", "judged"}
 # JSON leaves these as they are, but many tools end a line at them.
 _LINE_ENDS = ("\x85", "\u2028", "\u2029")
 
@@ -21,6 +21,8 @@ def to_dict(document: Document) -> dict[str, Any]:
     values["units"] = [_given(unit) for unit in document.units]
     if document.links is not None:
         values["links"] = [_given(link) for link in document.links]
+    if judged := document.judged:
+        values["judged"] = {"units": sorted(judged.units), "pairs": sorted(map(list, judged.pairs))}
     if document.meta:
         values["meta"] = dict(document.meta)
     return values
@@ -50,7 +52,8 @@ def from_dict(values: Mapping[str, Any], default_id: str, text_key: str = "text"
     text, units = _text_and_units(known)
     doc_id = name(known, "id", "doc_id")
     meta |= optional(known, "meta", dict) or {}
-    return Document(default_id if doc_id is None else doc_id, text, units, _links(known), meta)
+    doc_id = default_id if doc_id is None else doc_id
+    return Document(doc_id, text, units, _links(known), meta, _judged(known))
 
 
 def dumps(value: Any) -> str:
@@ -98,6 +101,17 @@ def _unit(values: Mapping[str, Any]) -> Unit:
         probability(values, "main_prob"),
         label(values, "relation"),
     )
+
+
+def _judged(values: Mapping[str, Any]) -> Judged | None:
+    judged = optional(values, "judged", dict)
+    if judged is None:
+        return None
+    units, pairs = (optional(judged, key, list) or [] for key in ("units", "pairs"))
+    paired = all(isinstance(pair, list) and len(pair) == 2 for pair in pairs)
+    if not paired or any(type(unit) is not int for row in (units, *pairs) for unit in row):
+        raise InputError('"judged" cannot be read.\nWrite it as {"units": [0, 2], "pairs": [[3, 4]]}.')
+    return Judged(frozenset(units), frozenset(map(tuple, pairs)))
 
 
 def _links(values: Mapping[str, Any]) -> tuple[Link, ...] | None:

@@ -24,15 +24,16 @@ class Format:
     folder: bool = False
     takes_gold: bool = False
     encoding: str = "utf-8"
+    whole_only: bool = False  # read back, it would call every unjudged pair unlinked
 
 
 FORMATS = {
     "jsonl": Format("jsonl", ".jsonl"),
     "brat": Format("brat_writer", None, folder=True),
-    "csv": Format("table_writer", ".csv", encoding="utf-8-sig"),  # Excel needs the mark
+    "csv": Format("table_writer", ".csv", encoding="utf-8-sig", whole_only=True),  # Excel needs the mark
     "html": Format("html", ".html", takes_gold=True),
     "dot": Format("dot", ".dot"),
-    "aif": Format("aif", ".json", folder=True),
+    "aif": Format("aif", ".json", folder=True, whole_only=True),
     "label_studio": Format("label_studio_writer", ".json"),
 }
 
@@ -57,6 +58,11 @@ def write_documents(
     def counted() -> Iterator[Document]:
         nonlocal count
         for document in documents:
+            if document.judged and chosen.whole_only:
+                raise InputError(
+                    f"document {document.id} is labelled only in part, and {to} cannot say which part.\n"
+                    "Use jsonl, brat or label_studio."
+                )
             count += 1
             yield document
 

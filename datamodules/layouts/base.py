@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from datamodules.document import Document
+from datamodules.document import Document, Judged
 from datamodules.layouts.example import Example
 from datamodules.layouts.tokenizer import UnitTokenizer
 
@@ -52,7 +52,8 @@ class Layout(ABC):
         if not self.with_pairs:
             return frozenset()
         if self.heads_given and document.links is not None:
-            return document.head_units
+            # A judged pair had a given head, even if no link onto it has been revealed yet.
+            return document.head_units.union(head for head, _ in (document.judged or Judged()).pairs)
         return frozenset(range(len(document.units)))
 
     def tails(self, head: int, units: range) -> list[int]:

@@ -119,7 +119,7 @@ def _by_distance(gold: Sequence[Document], predicted: Sequence[Document]) -> dic
             continue
         pairs = {(link.head, link.tail) for link in document.links}
         true.update(map(_band, document.links))
-        guessed.update(map(_band, guess.links or ()))
+        guessed.update(_band(link) for link in guess.links or () if document.knows(link.head, link.tail))
         correct.update(_band(link) for link in guess.links or () if (link.head, link.tail) in pairs)
     return {
         _band_name(band): _rates(correct[band], true[band], guessed[band]) for band in sorted(true | guessed)

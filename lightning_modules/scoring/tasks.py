@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
@@ -95,9 +96,9 @@ def _relation_types(gold: Document, predicted: Document) -> Iterable[Count]:
 
 
 def _main_units(gold: Document, predicted: Document) -> Iterable[Count]:
-    if gold.main_unit is None:
-        return ()
     true, guessed = (["main" if unit.main else "secondary" for unit in d.units] for d in (gold, predicted))
+    if gold.main_unit is None:
+        return ((true[unit], guessed[unit], 1) for unit in (gold.judged.units if gold.judged else ()))
     return _per_unit(true, guessed)
 
 
@@ -114,8 +115,17 @@ def _per_pair(gold: Document, true: PairLabels, guessed: PairLabels, pairs: int)
     yield NO_LINK, NO_LINK, pairs - len(labelled)
 
 
-def _ordered_pairs(document: Document) -> int:
-    return len(document.units) * (len(document.units) - 1)
+def _ordered_pairs(document: Document, heads: frozenset[int] | None = None) -> int:
+    """How many pairs are labelled, onto `heads` or onto any unit."""
+    onto = frozenset(range(len(document.units))) if heads is None else heads
+    if document.judged is None:
+        return len(onto) * (len(document.units) - 1)
+    from_units = len(onto) * len(document.judged.units) - len(onto & document.judged.units)
+    return from_units + sum(head in onto for head, _ in document.judged.pairs)
+
+
+def _judged_links(gold: Document, predicted: Document) -> PairLabels:
+    return {pair: label for pair, label in _link_types(predicted).items() if gold.knows(*pair)}
 
 
 def _link_types(document: Document) -> PairLabels:
@@ -132,20 +142,26 @@ def _direction_labels(document: Document) -> PairLabels:
 
 
 def _directions(gold: Document, predicted: Document) -> Iterable[Count]:
-    return _per_pair(gold, _direction_labels(gold), _direction_labels(predicted), _ordered_pairs(gold) // 2)
+    true, guessed = _direction_labels(gold), _direction_labels(predicted)
+    if gold.judged is None:
+        return _per_pair(gold, true, guessed, _ordered_pairs(gold) // 2)
+    # A pair has a direction once it is linked, or judged both ways.
+    pairs = {*true, *combinations(sorted(gold.judged.units), 2)}
+    pairs |= {(min(pair), max(pair)) for pair in gold.judged.pairs if gold.knows(*reversed(pair))}
+    return _per_pair(gold, true, {pair: guessed[pair] for pair in pairs & guessed.keys()}, len(pairs))
 
 
 def _released_directions(gold: Document, predicted: Document) -> Iterable[Count]:
     """SciARG's pair files hold each abstract's last pair a second time, reversed."""
     yield from _directions(gold, predicted)
-    if gold.links is not None and len(gold.units) > 1:
+    if gold.links is not None and gold.judged is None and len(gold.units) > 1:
         last = (len(gold.units) - 2, len(gold.units) - 1)
         reverse: dict[str | None, str] = {"forw": "back", "back": "forw", "both": "both", None: NO_LINK}
         yield reverse[_direction_labels(gold).get(last)], reverse[_direction_labels(predicted).get(last)], 1
 
 
 def _all_pairs(gold: Document, predicted: Document) -> Iterable[Count]:
-    return _per_pair(gold, _link_types(gold), _link_types(predicted), _ordered_pairs(gold))
+    return _per_pair(gold, _link_types(gold), _judged_links(gold, predicted), _ordered_pairs(gold))
 
 
 def _linked_pairs(gold: Document, predicted: Document) -> Iterable[Count]:
@@ -155,5 +171,5 @@ def _linked_pairs(gold: Document, predicted: Document) -> Iterable[Count]:
 
 def _true_head_pairs(gold: Document, predicted: Document) -> Iterable[Count]:
     heads = gold.head_units
-    guessed = {pair: label for pair, label in _link_types(predicted).items() if pair[0] in heads}
-    return _per_pair(gold, _link_types(gold), guessed, len(heads) * (len(gold.units) - 1))
+    guessed = {pair: label for pair, label in _judged_links(gold, predicted).items() if pair[0] in heads}
+    return _per_pair(gold, _link_types(gold), guessed, _ordered_pairs(gold, heads))
