@@ -4,6 +4,9 @@ TORCH ?= torch==2.13.0
 BIN = .venv/bin
 # --no-compile below: most of the install would go on byte-compiling modules that are never imported.
 
+# What is imported is compiled on first use, and many tests start Python anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test lint
 
 run: .venv/installed

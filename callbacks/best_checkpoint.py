@@ -6,6 +6,9 @@ from typing import Any
 
 from pytorch_lightning.callbacks import ModelCheckpoint
 
+from datamodules import ranks
+from datamodules.atomic import replacing
+
 
 class BestCheckpoint(ModelCheckpoint):
     """Lightning stores absolute paths, and forgets the best score once the folder has moved."""
@@ -18,9 +21,9 @@ class BestCheckpoint(ModelCheckpoint):
         if not (state_dict["best_model_path"] and self.earlier_best and self.earlier_best.is_file()):
             return
         best = Path(str(self.dirpath), "best.ckpt")
-        if not best.exists():
-            best.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(self.earlier_best, best)
+        if not best.exists() and ranks.rank() == 0:
+            with replacing(best, durable=True) as new:
+                shutil.copyfile(self.earlier_best, new)
         paths = dict.fromkeys(("best_model_path", "kth_best_model_path"), str(best))
         scores = {str(best): state_dict["best_model_score"]}
         super().load_state_dict({**state_dict, **paths, "dirpath": self.dirpath, "best_k_models": scores})

@@ -25,7 +25,7 @@ class ValidationFigures(Callback):
     """Examples after every validation; matrices, which are slow to draw, for the chosen checkpoint."""
 
     def on_validation_end(self, trainer: Trainer, pl_module: LightningModule) -> None:
-        if trainer.sanity_checking:
+        if trainer.sanity_checking or not trainer.is_global_zero:
             return
         model = cast(Evaluated, pl_module)
         for logger in trainer.loggers:

@@ -1,5 +1,6 @@
 """Output that appears whole or not at all."""
 
+import os
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -8,12 +9,15 @@ from pathlib import Path
 
 from datamodules.errors import InputError
 
+STAGE_PREFIX = ".partial-"
+
 
 @contextmanager
-def replacing(path: str | Path) -> Iterator[Path]:
+def replacing(path: str | Path, durable: bool = False) -> Iterator[Path]:
     """Yields an unused path. The file or folder made there takes the place of `path` on success.
 
     A folder replaces a whole folder, so the caller checks first that the old one may go.
+    With `durable`, the output is on the disk before it takes that place, in case the machine goes down.
     """
     target = Path(path).resolve()  # write through a symbolic link
     if target.exists() and not (target.is_file() or target.is_dir()):
@@ -23,7 +27,7 @@ def replacing(path: str | Path) -> Iterator[Path]:
     in_place = target.is_dir() and (target.is_mount() or target == Path.cwd())
     target.parent.mkdir(parents=True, exist_ok=True)
     try:
-        stage = Path(tempfile.mkdtemp(prefix=".partial-", dir=target if in_place else target.parent))
+        stage = Path(tempfile.mkdtemp(prefix=STAGE_PREFIX, dir=target if in_place else target.parent))
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
     try:
@@ -32,9 +36,23 @@ def replacing(path: str | Path) -> Iterator[Path]:
         if target.exists() and target.is_dir() != new.is_dir():
             found, wanted = ("folder", "file") if target.is_dir() else ("file", "folder")
             raise InputError(f"{path} is a {found}, but the output is a {wanted}.\nChoose another path.")
+        if durable:
+            _flush(new)
         _move_in(new, target, stage, in_place)
     finally:
         shutil.rmtree(stage, ignore_errors=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path, durable=True) as new:
+        new.write_text(text, encoding="utf-8")
+
+
+def _flush(path: Path) -> None:
+    for file in path.rglob("*") if path.is_dir() else [path]:
+        if file.is_file():
+            with file.open("rb+") as stream:
+                os.fsync(stream.fileno())
 
 
 def _move_in(new: Path, target: Path, stage: Path, in_place: bool) -> None:

@@ -2,28 +2,27 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from pytorch_lightning import LightningDataModule
-from torch.utils.data import DataLoader, Dataset
-
 from datamodules.batching.batch import Batch, collate
-from datamodules.batching.sampler import TrainingBatches, sorted_batches
+from datamodules.batching.loaders import BatchedDataModule
+from datamodules.batching.sampler import TrainingBatches
+from datamodules.batching.sharing import Share
 from datamodules.corpora import open_corpus
 from datamodules.corpora.splitting import shuffled_texts
 from datamodules.document import Document
 from datamodules.errors import InputError
+from datamodules.formats import read_documents
 from datamodules.layouts import Layout
 from datamodules.layouts.example import Example
+from datamodules.pool import ItemKind, labelled_pool, subset
 from datamodules.scheme import Scheme
 
 log = logging.getLogger(__name__)
 
-EVALUATION_TOKENS = 2048
 
-
-class CorpusDataModule(LightningDataModule):
+class CorpusDataModule(BatchedDataModule):
     """The data of a run.
 
     Args:
@@ -34,8 +33,12 @@ class CorpusDataModule(LightningDataModule):
         test: With `custom`, the test data.
         folds: Cross-validate: pool `train` and `val` and cut them into this many parts.
         fold: The part to validate on, counted from 0. Without it, `fit` runs every fold.
-        batch_tokens: Encoder tokens per training step, on average.
+        batch_tokens: Encoder tokens per training step, on average, on all devices together.
         batch_size: Examples per training step, in place of `batch_tokens`.
+        min_batches: An epoch repeats a small training set until it has had this many batches.
+        train_size: Train on only this many `size_unit`. For one seed, a larger subset holds a smaller one.
+        size_unit: What `train_size` counts: labelled pairs, units or documents.
+        labelled: A file of documents to train on, in place of the corpus's training split.
     """
 
     def __init__(
@@ -49,6 +52,10 @@ class CorpusDataModule(LightningDataModule):
         fold: int | None = None,
         batch_tokens: int = 640,
         batch_size: int | None = None,
+        min_batches: int = 0,
+        train_size: int | None = None,
+        size_unit: ItemKind = "units",
+        labelled: str | None = None,
     ) -> None:
         super().__init__()
         files = {name: path for name, path in (("train", train), ("val", val), ("test", test)) if path}
@@ -61,9 +68,13 @@ class CorpusDataModule(LightningDataModule):
                 f"there is no fold {fold} of {folds}.\n"
                 "Set data.folds to 2 or more, and data.fold to a number from 0 to one less than that."
             )
+        if train_size is not None and train_size < 0:
+            raise InputError(f"data.train_size is {train_size}.\nSet it to 0 or more, or to null for all.")
         self.corpus = open_corpus(corpus, **{**(options or {}), **files})
         self.folds, self.fold = folds, fold
         self.batch_tokens, self.batch_size = batch_tokens, batch_size
+        self.min_batches = min_batches
+        self.train_size, self.size_unit, self.labelled = train_size, size_unit, labelled
         # What the layout could not show to the model, per split and reason.
         self.left_out: dict[str, Counter[str]] = {}
         self._documents: dict[str, list[Document]] = {}
@@ -79,7 +90,17 @@ class CorpusDataModule(LightningDataModule):
             self._documents[split] = self._read(split)
         return self._documents[split]
 
+    def take_subset(self, window: int | None, heads_given: bool, seed: int) -> None:
+        """Cut the training split to `train_size`. The model's settings tell what counts as a pair."""
+        if self.train_size is not None:
+            documents = self._read("train")
+            pool = labelled_pool(documents, self.size_unit, window, heads_given)
+            self.train_size = min(self.train_size, len(pool))
+            self._documents["train"] = subset(documents, pool, self.train_size, seed)
+
     def _read(self, split: str) -> list[Document]:
+        if self.labelled and split == "train":
+            return list(read_documents([self.labelled]))
         if self.folds is None or self.fold is None or split == "test":
             return self.corpus.documents(split)
         pool = self.corpus.documents("train") + self.corpus.documents("val")
@@ -94,9 +115,8 @@ class CorpusDataModule(LightningDataModule):
             documents = self.documents(split)
             self.layout.cut.clear()
             if split == "train":
-                examples = [
-                    part for document in documents for part in self.layout.training_examples(document)
-                ]
+                parts = (part for document in documents for part in self.layout.training_examples(document))
+                examples = [part for part in parts if part.document.judged is None or _is_judged(part)]
             else:
                 examples = [self.layout.whole(document) for document in documents]
             self._examples[split] = examples
@@ -105,31 +125,25 @@ class CorpusDataModule(LightningDataModule):
                 log.info("%s split, %s: %s", split, reason, f"{count:,}")
         return self._examples[split]
 
-    def train_dataloader(self) -> DataLoader:
-        lengths = [example.tokens for example in self.examples("train")]
-        return self._loader("train", TrainingBatches(lengths, self.batch_tokens, self.batch_size, self.seed))
+    def lengths(self, split: str) -> list[int]:
+        return [example.tokens for example in self.examples(split)]
 
-    def val_dataloader(self) -> DataLoader:
-        return self._evaluation_loader("val")
+    def training_batches(self) -> TrainingBatches:
+        batches = TrainingBatches(self.lengths("train"), self.batch_tokens, self.batch_size, self.seed)
+        batches.steps = max(batches.steps, self.min_batches)
+        return batches
 
-    def test_dataloader(self) -> DataLoader:
-        return self._evaluation_loader("test")
-
-    def _evaluation_loader(self, split: str) -> DataLoader:
-        lengths = [example.tokens for example in self.examples(split)]
-        return self._loader(split, sorted_batches(lengths, EVALUATION_TOKENS))
-
-    def _loader(self, split: str, batches: Iterable[list[int]]) -> DataLoader:
-        dataset = _Batches(self.examples(split), self.layout, self.label_scheme)
-        return DataLoader(dataset, sampler=batches, batch_size=None)
+    def collate(self, split: str, share: Share) -> Batch:
+        examples = self.examples(split)
+        return collate([examples[index] for index in share.indices], self.layout.tokenizer, self.label_scheme)
 
 
-class _Batches(Dataset[Batch]):
-    def __init__(self, examples: Sequence[Example], layout: Layout, scheme: Scheme) -> None:
-        self.examples, self.tokenizer, self.scheme = examples, layout.tokenizer, scheme
-
-    def __getitem__(self, indices: list[int]) -> Batch:
-        return collate([self.examples[index] for index in indices], self.tokenizer, self.scheme)
+def _is_judged(example: Example) -> bool:
+    """Whether a piece of a partly labelled document holds anything to learn from."""
+    document = example.document
+    return any(document.knows_unit(unit) or document.units[unit].type for unit, _ in example.units) or any(
+        document.knows(head, tail) or document.knows(tail, head) for head, tail, _, _ in example.pairs
+    )
 
 
 def _unread(layout: Layout, documents: Sequence[Document], examples: Sequence[Example]) -> Counter[str]:
@@ -144,7 +158,8 @@ def _unread(layout: Layout, documents: Sequence[Document], examples: Sequence[Ex
         pairs = read[id(document)]
         if not layout.lists_both_orders:
             pairs |= {(tail, head) for head, tail in pairs}
-        counts["pairs left out"] += len(layout.candidate_heads(document)) * (len(document.units) - 1)
-        counts["pairs left out"] -= len(pairs)
+        if document.judged is None:
+            counts["pairs left out"] += len(layout.candidate_heads(document)) * (len(document.units) - 1)
+            counts["pairs left out"] -= len(pairs)
         counts["links left out"] += sum((link.head, link.tail) not in pairs for link in document.links or ())
     return counts

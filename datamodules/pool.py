@@ -102,7 +102,9 @@ def revealed(documents: Sequence[Document], pool: Pool, items: Iterable[int]) ->
     return [documents[index].only(judged) for index, judged in pool.questions(items).items()]
 
 
-def labelled_pool(documents: Sequence[Document], kind: ItemKind, window: int | None, heads_given: bool) -> Pool:
+def labelled_pool(
+    documents: Sequence[Document], kind: ItemKind, window: int | None, heads_given: bool
+) -> Pool:
     return Pool(documents, kind, window, [d.head_units for d in documents] if heads_given else None)
 
 

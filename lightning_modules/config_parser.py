@@ -1,7 +1,8 @@
 """Reads config files and flags, and turns what is wrong with them into one message."""
 
+import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NoReturn
@@ -42,25 +43,51 @@ class ConfigParser(LightningArgumentParser):
 
 def resolve_configs(argv: Sequence[str]) -> tuple[list[str], bool]:
     """The arguments with bundled names turned into paths, and whether any of them names a corpus."""
-    args, files = list(argv), []
-    for index, argument in enumerate(args):
+    args, named = [], False
+    for argument in joined_configs(argv):
         if argument.startswith("--config="):
-            files.append(find_config(argument.removeprefix("--config=")))
-            args[index] = f"--config={files[-1]}"
-        elif argument in ("--config", "-c") and index + 1 < len(args):
-            files.append(find_config(args[index + 1]))
-            args[index + 1] = str(files[-1])
-    named = [_names_corpus(file) for file in files]
-    return args, any(named) or any(argument.partition("=")[0] == "--data.corpus" for argument in args)
+            name = argument.removeprefix("--config=")
+            values = read_config(name)
+            named |= "data.corpus" in values or (
+                isinstance(values.get("data"), dict) and "corpus" in values["data"]
+            )
+            argument = argument if _is_inline(name) else f"--config={find_config(name)}"
+        args.append(argument)
+    return args, named or any(argument.partition("=")[0] == "--data.corpus" for argument in args)
+
+
+def joined_configs(argv: Sequence[str]) -> list[str]:
+    """The arguments, with every config in the form `--config=NAME`."""
+    args: list[str] = []
+    for argument in argv:
+        if args and args[-1] in ("--config", "-c"):
+            args[-1] = f"--config={argument}"
+        else:
+            args.append(argument)
+    return args
+
+
+def around(argv: Sequence[str], variant: Mapping[str, Any]) -> list[str]:
+    """The arguments of a stage or a grid point: its `config` lies under `argv`, and its other keys on top."""
+    keys = dict(variant)
+    configs = keys.pop("config", [])
+    under = [f"--config={name}" for name in (configs if isinstance(configs, list) else [configs])]
+    return [*under, *argv, *([f"--config={json.dumps(keys)}"] if keys else [])]
+
+
+def _is_inline(name: str) -> bool:
+    return name.startswith("{")
 
 
 def _text(file: Path) -> str:
     return decode(file.read_bytes(), str(file)).removeprefix("\ufeff")
 
 
-def _names_corpus(file: Path) -> bool:
+def read_config(name: str) -> dict[str, Any]:
+    """From a bundled name, a file, or a mapping written out."""
+    file = name if _is_inline(name) else find_config(name)
     try:
-        values = yaml.safe_load(_text(file))
+        values = yaml.safe_load(file if isinstance(file, str) else _text(file))
     except yaml.YAMLError as error:
         reason = " ".join(str(error).replace('in "<unicode string>",', "at").split())
         raise InputError(f"{file} is not valid YAML: {reason}\nCorrect it there.") from error
@@ -68,4 +95,4 @@ def _names_corpus(file: Path) -> bool:
         raise InputError(
             f"{file} holds no settings.\nWrite them as keys, such as `trainer: {{max_epochs: 3}}`."
         )
-    return "data.corpus" in values or (isinstance(values.get("data"), dict) and "corpus" in values["data"])
+    return values

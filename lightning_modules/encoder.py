@@ -1,18 +1,20 @@
 """The shared Hugging Face encoder: token blocks in, one vector per slot out."""
 
 import logging
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import torch
 import transformers
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
-from datamodules.batching.batch import Batch
+from datamodules.batching.batch import TokenBatch
 from datamodules.errors import InputError
 from datamodules.layouts.tokenizer import UnitTokenizer
-from lightning_modules.frozen_layers import FrozenLayers
+from lightning_modules.frozen_layers import STACKS, FrozenLayers
 from lightning_modules.settings import ModelSettings
 
 log = logging.getLogger(__name__)
@@ -42,8 +44,12 @@ class Encoder(nn.Module):
         if markers:
             self.markers = nn.Embedding(markers, self.network.get_input_embeddings().embedding_dim)
             nn.init.normal_(self.markers.weight, std=0.02)
-        self.frozen = FrozenLayers(self.network, settings.frozen_share) if settings.frozen_share else None
-        self.caching = False
+        self.frozen = None
+        if settings.frozen_share:
+            self.frozen = FrozenLayers(self.network, settings.frozen_share, bool(settings.unfreeze_every))
+            if self.markers and not (self.frozen.upper or settings.unfreeze_every):
+                self.markers.requires_grad_(False)
+        self._conditions: str | None = None  # of the open cache
         # from_pretrained leaves eval mode on, and Lightning would train without dropout.
         self.train()
 
@@ -53,30 +59,83 @@ class Encoder(nn.Module):
             self.frozen.modules.eval()
         return self
 
-    def cache_frozen(self, on: bool) -> None:
-        """For the length of a training run, which meets every sequence again."""
-        # Markers learn below the frozen layers, and so change those layers' output.
-        self.caching = on and self.markers is None
-        if self.frozen:
-            self.frozen.clear()
+    def cache_frozen(self, precision: str | None) -> None:
+        """Keep the frozen layers' output, for a run that meets every sequence again. None stops that."""
+        self._conditions = precision
+        if not self.frozen:
+            return
+        self.frozen.cache = None
+        # A GPU recomputes some layers faster than it could look sequences up one by one.
+        worthwhile = self.network.device.type == "cpu" or not self.frozen.upper
+        if precision and worthwhile and not self._markers_learn:
+            markers = [self.markers.weight] if self.markers else []
+            self.frozen.open_cache(f"{self.network.device} {precision}", *markers)
 
-    def forward(self, batch: Batch) -> Slots:
+    def thaw(self, layers: int) -> None:
+        """Let so many frozen layers learn, from the top."""
+        assert self.frozen
+        before = len(self.frozen.lower)
+        self.frozen.thaw(layers)
+        if len(self.frozen.lower) != before:
+            self.cache_frozen(self._conditions)
+            self.train(self.training)
+
+    def compile_layers(self) -> None:
+        """Layer by layer where they are known: they share one graph, and can still be frozen and skipped."""
+        stack = STACKS.get(self.network.config.model_type)
+        for module in getattr(self.network, stack).layer if stack else [self.network]:
+            module.compile(dynamic=True)
+
+    def waiting(self) -> list[nn.Parameter]:
+        """The weights that are frozen for now, and will learn later."""
+        return [p for p in self.frozen.lower.parameters() if p.requires_grad] if self.frozen else []
+
+    def frozen_parts(self) -> str:
+        if not self.frozen:
+            return (
+                "nothing" if self.network.get_input_embeddings().weight.requires_grad else "word embeddings"
+            )
+        if not self.frozen.upper:
+            return "the whole encoder"
+        return (
+            f"the embeddings and the lowest {len(self.frozen.lower)} of {len(self.frozen.stack.layer)} layers"
+        )
+
+    def forward(self, batch: TokenBatch) -> Slots:
+        return self.pool(self.states(batch), batch)
+
+    def states(self, batch: TokenBatch) -> Iterator[Tensor]:
+        """Per block, [sequences * tokens, size]."""
+        for block, host in zip(batch.blocks, batch.host_blocks, strict=True):
+            if self.frozen and not self._markers_learn and (self.frozen.cache or self.waiting()):
+                states = self.frozen.states(block, host, len(batch.slot_sizes), self._run)
+            else:
+                states = self._run(block, host)
+            yield states.flatten(0, 1).float()
+
+    def pool(self, states: Iterable[Tensor], batch: TokenBatch) -> Slots:
         outside = len(batch.slot_sizes)
         sums, firsts = (torch.zeros(outside + 1, self.size, device=batch.slot_sizes.device) for _ in range(2))
-        for block in batch.blocks:
-            # A GPU recomputes faster than it could look sequences up one by one.
-            if self.frozen and self.caching and block.is_cpu:
-                states = self.frozen.states(block, self._run)
-            else:
-                states = self._run(block)
-            states, slots = states.flatten(0, 1).float(), block[3].flatten()
-            sums.index_add_(0, slots, states)
-            firsts.index_add_(0, slots.masked_fill(slots == slots.roll(1), outside), states)
+        for tokens, block in zip(states, batch.blocks, strict=True):
+            slots = block[3].flatten()
+            sums.index_add_(0, slots, tokens)
+            firsts.index_add_(0, slots.masked_fill(slots == slots.roll(1), outside), tokens)
         return Slots(sums[:-1] / batch.slot_sizes[:, None], firsts[:-1])
 
-    def _run(self, block: Tensor) -> Tensor:
+    @property
+    def _markers_learn(self) -> bool:
+        """If so, they change the output of the frozen layers, and need a gradient through those."""
+        return self.markers is not None and self.markers.weight.requires_grad
+
+    def _run(self, block: Tensor, host: np.ndarray) -> Tensor:
         ids, mask, segments, _ = block
-        inputs = {"attention_mask": mask, **self._embed(ids)}
+        inputs: dict[str, Tensor] = self._embed(ids)
+        config = self.network.config
+        if config.model_type not in STACKS or config._attn_implementation != "sdpa":
+            inputs["attention_mask"] = mask
+        elif not host[1].all():
+            # In its final form, or transformers would wait for the GPU to tell whether there is padding.
+            inputs["attention_mask"] = mask.bool()[:, None, None, :]
         if self.tokenizer.uses_segments:
             inputs["token_type_ids"] = segments
         return self.network(**inputs).last_hidden_state  # [sequences, tokens, size]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_sequence, unpack_sequence
+from torch.nn.utils.rnn import PackedSequence
 
 from datamodules.batching.batch import Batch
 from lightning_modules.encoder import Slots
@@ -12,8 +12,6 @@ from lightning_modules.settings import ModelSettings
 
 POSITIONS = 32  # from either end; units further in share an embedding
 DISTANCES = 24  # to either side
-# Narrow on purpose: the corpora have a thousand links or two, and wider layers learn them by heart.
-UNIT_SIZE, CONTEXT_SIZE, PAIR_SIZE = 192, 64, 128
 
 
 class Features(NamedTuple):
@@ -62,22 +60,22 @@ class ContextFeatures(StartTokenFeatures):
 
     def __init__(self, size: int, settings: ModelSettings) -> None:
         super().__init__(size, settings)
-        self.unit_size, self.pair_size = UNIT_SIZE, PAIR_SIZE
+        self.unit_size, self.pair_size = 3 * settings.width, 2 * settings.width
         self.mean_norm = nn.LayerNorm(size)
         self.first_norm = nn.LayerNorm(size)
-        self.narrow = nn.Linear(2 * size, UNIT_SIZE)
-        self.from_start = nn.Embedding(POSITIONS, UNIT_SIZE)
-        self.from_end = nn.Embedding(POSITIONS, UNIT_SIZE)
+        self.narrow = nn.Linear(2 * size, self.unit_size)
+        self.from_start = nn.Embedding(POSITIONS, self.unit_size)
+        self.from_end = nn.Embedding(POSITIONS, self.unit_size)
         for embedding in (self.from_start, self.from_end):
             nn.init.normal_(embedding.weight, std=0.3)
         # Recurrent, so that it joins a long document's chunks in linear time.
-        self.context = nn.LSTM(UNIT_SIZE, CONTEXT_SIZE, bidirectional=True)
-        self.from_context = nn.Linear(2 * CONTEXT_SIZE, UNIT_SIZE)
+        self.context = nn.LSTM(self.unit_size, settings.width, bidirectional=True)
+        self.from_context = nn.Linear(2 * settings.width, self.unit_size)
         # Per side (the tail before its head, or after it), a term and a factor.
-        self.as_head = nn.Linear(UNIT_SIZE, 2 * 2 * PAIR_SIZE)
-        self.as_tail = nn.Linear(UNIT_SIZE, 2 * 2 * PAIR_SIZE)
-        self.product = nn.Linear(PAIR_SIZE, PAIR_SIZE, bias=False)
-        self.distance = nn.Embedding(2 * DISTANCES + 1, PAIR_SIZE)
+        self.as_head = nn.Linear(self.unit_size, 2 * 2 * self.pair_size)
+        self.as_tail = nn.Linear(self.unit_size, 2 * 2 * self.pair_size)
+        self.product = nn.Linear(self.pair_size, self.pair_size, bias=False)
+        self.distance = nn.Embedding(2 * DISTANCES + 1, self.pair_size)
 
     def forward(self, slots: Slots, batch: Batch) -> Features:
         # A mean drowns the opening word, and "because" or "however" says most about a link.
@@ -86,14 +84,14 @@ class ContextFeatures(StartTokenFeatures):
         units = units + self.from_start(batch.from_start.clamp(max=POSITIONS - 1))
         units = units + self.from_end(batch.from_end.clamp(max=POSITIONS - 1))
         if len(units):
-            runs = self.dropout(units).split([len(e.units) for e in batch.examples if e.units])
-            states, _ = self.context(pack_sequence(list(runs), enforce_sorted=False))
-            units = units + self.from_context(torch.cat(unpack_sequence(states)))
+            steps = self.dropout(units).index_select(0, batch.step_order)
+            states, _ = self.context(PackedSequence(steps, torch.from_numpy(batch.step_sizes)))
+            units = units.index_add(0, batch.step_order, self.from_context(states.data))
         return self.read(torch.zeros_like(units).index_copy(0, batch.unit_slot, units), batch)
 
     def pairs(self, slots: Tensor, batch: Batch) -> Tensor:
         side = (batch.distance > 0).long()
-        heads, tails = (layer(slots).view(-1, 2 * PAIR_SIZE) for layer in (self.as_head, self.as_tail))
+        heads, tails = (layer(slots).view(-1, 2 * self.pair_size) for layer in (self.as_head, self.as_tail))
         head, head_factor = heads.index_select(0, 2 * batch.head_slot + side).chunk(2, -1)
         tail, tail_factor = tails.index_select(0, 2 * batch.tail_slot + side).chunk(2, -1)
         distance = self.distance(batch.distance.clamp(-DISTANCES, DISTANCES) + DISTANCES)

@@ -16,7 +16,7 @@ class DocumentScore(Metric):
     confusion: Tensor  # [classes + 1, classes + 1]
 
     def __init__(self, measure: Measure) -> None:
-        super().__init__()
+        super().__init__(sync_on_compute=False)  # every rank is given every document
         self.measure = measure
         size = len(measure.classes) + 1
         self.add_state("confusion", torch.zeros(size, size, dtype=torch.int64), dist_reduce_fx="sum")

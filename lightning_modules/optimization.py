@@ -33,8 +33,8 @@ def optimizer_and_schedule(
         vectors = [parameter for parameter in trained if parameter.ndim <= 1]
         groups.append({"name": name, "params": matrices, "lr": rate, "weight_decay": settings.weight_decay})
         groups.append({"name": f"{name}_biases", "params": vectors, "lr": rate, "weight_decay": 0.0})
-    # Under mixed precision, Lightning refuses to clip the gradients of a fused optimiser.
-    optimizer = AdamW(groups, fused="mixed" not in trainer.precision)
+    # In fp16, a fused optimiser unscales the gradients itself, too late for them to be clipped.
+    optimizer = AdamW(groups, fused=None if trainer.precision == "16-mixed" else True)
     warmup = int(settings.warmup * steps if 0 < settings.warmup < 1 else settings.warmup)
     decay_until = steps if settings.schedule == "linear" else None
     return optimizer, LambdaLR(optimizer, partial(rate_factor, warmup=warmup, decay_until=decay_until))

@@ -3,10 +3,13 @@
 import logging
 import os
 import sys
+import traceback
 from collections.abc import Sequence
 from importlib import import_module
 
-from datamodules.errors import InputError, unknown_name
+from datamodules import ranks
+from datamodules.errors import unknown_name
+from lightning_modules.failures import Stopped, explain, stoppable
 
 # Each is a module of `lightning_modules.commands`, imported only when it is asked for.
 COMMANDS = {
@@ -14,6 +17,12 @@ COMMANDS = {
     "validate": "score a saved model on a validation split",
     "test": "score a saved model on a test split",
     "predict": "find the argument structure of your own text",
+    "pretrain": "adapt an encoder to unlabelled text",
+    "transfer": "train chains of stages, each from the one before",
+    "active": "simulate active learning on a labelled corpus",
+    "annotate": "run active learning with people",
+    "sweep": "run a grid of configs and seeds",
+    "report": "make tables and plots of finished runs",
     "convert": "read one format and write another",
     "stats": "count documents, units and links",
     "score": "score predictions against true labels",
@@ -39,23 +48,28 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         if args[0] not in COMMANDS:
             raise unknown_name("command", args[0], COMMANDS)
-        return import_module(f"lightning_modules.commands.{args[0]}").main(args[1:]) or 0
-    except InputError as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 2
-    except BrokenPipeError:
+        with stoppable():
+            status = import_module(f"lightning_modules.commands.{args[0]}").main(args[1:]) or 0
+            if ranks.world_size() > 1:
+                import_module("lightning_modules.job").finish()
+        return status
+    except (Exception, Stopped) as error:
+        return _fail(error)
+
+
+def _fail(error: BaseException) -> int:
+    explained = explain(error)
+    if isinstance(error, BrokenPipeError):
         # The reader, such as `head`, has gone; the flush at exit must not complain again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
-    except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        print(
-            f"error: {place}{error.strerror or error}.\nCheck the path, its permissions and the free space.",
-            file=sys.stderr,
-        )
-        return 2
-    except KeyboardInterrupt:
-        return 130
+        explained = "", 141
+    if ranks.world_size() > 1:
+        import_module("lightning_modules.job").abort(*explained or (traceback.format_exc(), 1))
+    if explained is None:
+        raise error
+    if explained[0]:
+        print(explained[0], file=sys.stderr)
+    return explained[1]
 
 
 def _log_to_stderr() -> None:

@@ -5,6 +5,9 @@ from typing import Literal
 
 from datamodules.errors import InputError
 
+# These change how fast a run is and how much memory it takes, not what it learns.
+SPEED_SETTINGS = ("gradient_checkpointing", "compile")
+
 
 @dataclass
 class ModelSettings:
@@ -25,6 +28,8 @@ class ModelSettings:
         attention_dropout: In the encoder; null keeps its own. Above 0, attention is slow on a CPU.
         freeze_embeddings: Keep the encoder's word embeddings as they are.
         frozen_share: Also freeze this share of its layers, from the bottom; 1 freezes them all.
+        unfreeze_every: After every so many epochs, the highest frozen layer starts to learn.
+        width: Of the layers above the encoder in one_pass: a unit has 3 times as many features, a pair 2.
         learning_rate: For the encoder.
         head_learning_rate: For the layers above it; null uses learning_rate.
         weight_decay: AdamW's, on matrices only.
@@ -33,6 +38,8 @@ class ModelSettings:
         tune_thresholds: Tune the relation head's thresholds on validation; if not, the likeliest class wins.
         constrained: Score links that obey the scheme. Without it, each pair and unit is decided alone,
             as in the papers. `predict` always obeys the scheme.
+        gradient_checkpointing: Save memory by computing the encoder's activations twice.
+        compile: Train the encoder through torch.compile.
     """
 
     encoder: str = "FacebookAI/roberta-base"
@@ -48,6 +55,9 @@ class ModelSettings:
     attention_dropout: float | None = 0.0
     freeze_embeddings: bool = True
     frozen_share: float = 0.0
+    unfreeze_every: int | None = None
+    # Narrow on purpose: the corpora have a thousand links or two, and wider layers learn them by heart.
+    width: int = 64
     learning_rate: float = 3e-5
     head_learning_rate: float | None = 1e-3
     weight_decay: float = 0.01
@@ -55,9 +65,12 @@ class ModelSettings:
     schedule: Literal["linear", "constant"] = "linear"
     tune_thresholds: bool = True
     constrained: bool = True
+    gradient_checkpointing: bool = False
+    compile: bool = False
 
     def __post_init__(self) -> None:
         least = {"encoder_layers": 1, "window": 1, "max_length": 16, "passage_tokens": 16}
+        least |= {"unfreeze_every": 1, "width": 1}
         least |= dict.fromkeys(("learning_rate", "head_learning_rate", "weight_decay", "warmup"), 0)
         for name, bound in least.items():
             value = getattr(self, name)
@@ -68,6 +81,8 @@ class ModelSettings:
                 raise InputError(f"model.{name} is {getattr(self, name)}.\nSet it from 0 to below 1.")
         if not 0 <= self.frozen_share <= 1:
             raise InputError(f"model.frozen_share is {self.frozen_share}.\nSet it from 0 to 1.")
+        if self.unfreeze_every and not self.frozen_share:
+            raise InputError("model.unfreeze_every has nothing to unfreeze.\nSet model.frozen_share too.")
         for name, weight in (self.heads or {}).items():
             if not weight >= 0:
                 raise InputError(f"model.heads.{name} is {weight}.\nGive it a loss weight of 0 or more.")

@@ -97,7 +97,9 @@ def _roots(document: Document, scheme: Scheme) -> Iterator[Fault]:
     if scheme.structure != "tree" or document.links is None:
         return
     tails = {link.tail for link in document.links}
-    roots = [index for index in range(len(document.units)) if index not in tails and document.knows_unit(index)]
+    roots = [
+        index for index in range(len(document.units)) if index not in tails and document.knows_unit(index)
+    ]
     # No root at all means a cycle, which is reported as such.
     if len(roots) > 1:
         yield "roots", roots, f"{_named(roots)} have no outgoing link, but a tree has only one root"

@@ -1,14 +1,15 @@
 """Examples as tensors. Every layout gives the same kind of batch."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields, replace
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Self
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from datamodules.batching.labels import pair_labels, unit_labels
+from datamodules.batching.sharing import Share
 from datamodules.layouts.example import Example
 from datamodules.layouts.tokenizer import UnitTokenizer
 from datamodules.scheme import Scheme
@@ -19,15 +20,35 @@ BLOCK_TOKENS = 4096
 PADDING_SHARE, PADDING_TOKENS = 0.15, 96
 
 
-@dataclass
-class Batch:
-    """Units and pairs are flat lists over all examples, so their cost is linear in the text."""
+@dataclass(kw_only=True)
+class TokenBatch:
+    """What the encoder reads."""
 
-    examples: Sequence[Example]
     # Each block is [4, sequences, tokens]: ids, attention mask, segment, and the token's slot.
     # Tokens outside every slot point one past the last.
     blocks: list[Tensor]
+    host_blocks: list[np.ndarray]  # the same, to look into without waiting for a GPU
     slot_sizes: Tensor  # [slots]
+    share: Share = field(default_factory=lambda: Share([]))
+
+    def to(self, device: torch.device) -> Self:
+        return self._each_tensor(lambda tensor: tensor.to(device, non_blocking=device.type == "cuda"))
+
+    def pin_memory(self) -> Self:
+        return self._each_tensor(Tensor.pin_memory)
+
+    def _each_tensor(self, change: Callable[[Tensor], Tensor]) -> Self:
+        values = {item.name: getattr(self, item.name) for item in fields(self)}
+        changed: dict[str, Any] = {name: change(v) for name, v in values.items() if isinstance(v, Tensor)}
+        return replace(self, blocks=list(map(change, self.blocks)), **changed)
+
+
+@dataclass(kw_only=True)
+class Batch(TokenBatch):
+    """Units and pairs are flat lists over all examples, so their cost is linear in the text."""
+
+    examples: Sequence[Example]
+    corpus: int = 0  # in joint training, which of the corpora all the examples are from
 
     unit_slot: Tensor  # [units]
     from_start: Tensor  # [units]; the unit's position in its document
@@ -44,16 +65,9 @@ class Batch:
     direction: Tensor
     reach: int  # the greatest absolute distance
 
-    @property
-    def tokens(self) -> int:
-        return sum(example.tokens for example in self.examples)
-
-    def to(self, device: torch.device, **options: Any) -> "Batch":
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
-        moved: dict[str, Any] = {
-            name: value.to(device, **options) for name, value in values.items() if isinstance(value, Tensor)
-        }
-        return replace(self, blocks=[block.to(device, **options) for block in self.blocks], **moved)
+    # For a recurrent layer: every example's first unit, then every second one, and so on.
+    step_order: Tensor  # [units]
+    step_sizes: np.ndarray  # [the most units in one example]
 
 
 def collate(examples: Sequence[Example], tokenizer: UnitTokenizer, scheme: Scheme) -> Batch:
@@ -78,9 +92,12 @@ def collate(examples: Sequence[Example], tokenizer: UnitTokenizer, scheme: Schem
             pairs.append((first_slot + a, first_slot + b, tail - head, *link))
     unit_slot, from_start, from_end, unit_type, is_main, relation_type, is_root = _columns(units, 7)
     head_slot, tail_slot, distance, link_type, direction = _columns(pairs, 5)
+    blocks = [padded(block, (tokenizer.padding, 0, 0, slots)) for block in _blocks(rows)]
+    step_order, step_sizes = _steps([len(example.units) for example in examples])
     return Batch(
         examples=examples,
-        blocks=[_padded(block, (tokenizer.padding, 0, 0, slots)) for block in _blocks(rows)],
+        blocks=list(map(torch.from_numpy, blocks)),
+        host_blocks=blocks,
         slot_sizes=torch.tensor(sizes, dtype=torch.int64),
         unit_slot=unit_slot,
         from_start=from_start,
@@ -95,7 +112,16 @@ def collate(examples: Sequence[Example], tokenizer: UnitTokenizer, scheme: Schem
         link_type=link_type,
         direction=direction,
         reach=int(distance.abs().max()) if pairs else 0,
+        step_order=torch.from_numpy(step_order),
+        step_sizes=step_sizes,
     )
+
+
+def _steps(counts: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
+    """The order and the sizes of a PackedSequence. Worked out here, it costs a GPU no wait."""
+    lengths = np.array(counts, dtype=np.int64)
+    steps = np.arange(lengths.sum()) - np.repeat(lengths.cumsum() - lengths, lengths)
+    return np.lexsort((-np.repeat(lengths, lengths), steps)), np.bincount(steps)
 
 
 def _columns(rows: Sequence[tuple[int, ...]], width: int) -> Tensor:
@@ -108,8 +134,8 @@ def _blocks(rows: Sequence[np.ndarray]) -> Iterator[list[np.ndarray]]:
     tokens = 0
     for row in sorted(rows, key=lambda row: -row.shape[1]):
         tokens += row.shape[1]
-        padded = (len(block) + 1) * block[0].shape[1] if block else 0
-        if padded > BLOCK_TOKENS or padded - tokens > max(PADDING_SHARE * padded, PADDING_TOKENS):
+        cells = (len(block) + 1) * block[0].shape[1] if block else 0
+        if cells > BLOCK_TOKENS or cells - tokens > max(PADDING_SHARE * cells, PADDING_TOKENS):
             yield block
             block, tokens = [], row.shape[1]
         block.append(row)
@@ -117,9 +143,9 @@ def _blocks(rows: Sequence[np.ndarray]) -> Iterator[list[np.ndarray]]:
         yield block
 
 
-def _padded(block: Sequence[np.ndarray], filling: tuple[int, ...]) -> Tensor:
-    padded = np.empty((4, len(block), block[0].shape[1]), dtype=np.int64)
-    padded[:] = np.array(filling)[:, None, None]
-    for index, row in enumerate(block):
-        padded[:, index, : row.shape[1]] = row
-    return torch.from_numpy(padded)
+def padded(rows: Sequence[np.ndarray], filling: tuple[int, ...]) -> np.ndarray:
+    block = np.empty((len(filling), len(rows), max(row.shape[1] for row in rows)), dtype=np.int64)
+    block[:] = np.array(filling)[:, None, None]
+    for index, row in enumerate(rows):
+        block[:, index, : row.shape[1]] = row
+    return block

@@ -1,9 +1,9 @@
 """Which examples share a batch."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import numpy as np
-from torch.utils.data import Sampler
 
 # Lengths are blurred by up to this factor before sorting, so that batches differ between epochs.
 LENGTH_NOISE = 2.0
@@ -36,10 +36,11 @@ def sorted_batches(lengths: Sequence[int], tokens: int) -> list[list[int]]:
     return [order[run.start : run.stop] for run in runs]
 
 
-class TrainingBatches(Sampler[list[int]]):
+class TrainingBatches:
     """Shuffled batches of about `tokens` tokens, bucketed by length; or of `size` examples, at random.
 
     Every epoch has the same number of batches: Lightning and the learning-rate schedule count them once.
+    `steps` is that number. At first it is one pass over the examples; set it higher, and they come again.
     """
 
     def __init__(self, lengths: Sequence[int], tokens: int, size: int | None, seed: int) -> None:
@@ -47,16 +48,17 @@ class TrainingBatches(Sampler[list[int]]):
         self.size = size
         self.seed = seed
         self.epoch = 0
-        self.count = -(-len(lengths) // size) if size else batch_count(lengths, tokens)
-
-    def set_epoch(self, epoch: int) -> None:
-        self.epoch = epoch
+        self.steps = self.count = -(-len(lengths) // size) if size else batch_count(lengths, tokens)
 
     def __len__(self) -> int:
-        return self.count
+        return self.steps
 
     def __iter__(self) -> Iterator[list[int]]:
         random = np.random.default_rng([self.seed, self.epoch])
+        for done in range(0, self.steps, max(self.count, 1)):
+            yield from islice(self._one_pass(random), self.steps - done)
+
+    def _one_pass(self, random: np.random.Generator) -> Iterator[list[int]]:
         if self.size:
             order = random.permutation(len(self.lengths))
             runs = [range(start, start + self.size) for start in range(0, len(order), self.size)]

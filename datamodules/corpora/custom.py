@@ -3,6 +3,7 @@
 import logging
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 from datamodules.analysis.validation import problems
 from datamodules.corpora.base import Corpus
@@ -21,7 +22,10 @@ UNTYPED_LINK = "link"
 
 
 class Custom(Corpus):
-    """`scheme` names the structural rules: a corpus, or tree, forest or graph. By default, the data's."""
+    """`scheme` names the structural rules: a corpus, or tree, forest or graph. By default, the data's.
+
+    Given as a mapping, it is the whole scheme, labels included. `text_only` reads no labels at all.
+    """
 
     name = "custom"
     credit = "the person who trained it"
@@ -32,13 +36,15 @@ class Custom(Corpus):
         train: str | None = None,
         val: str | None = None,
         test: str | None = None,
-        scheme: str | None = None,
+        scheme: str | dict[str, Any] | None = None,
         skip_bad: bool = False,
+        text_only: bool = False,
+        text_column: str | None = None,
     ) -> None:
         super().__init__()
         self.paths = {"train": train, "val": val, "test": test}
         self.rules = scheme
-        self.skip_bad = skip_bad
+        self.skip_bad, self.text_only, self.text_column = skip_bad, text_only, text_column
         self._files: dict[str, list[Document]] = {}
 
     def documents(self, split: str) -> list[Document]:
@@ -50,7 +56,7 @@ class Custom(Corpus):
         texts = shuffled_texts(pool)
         if len(texts) == 1:
             raise InputError(
-                f"{self.paths['train']}: one labelled document cannot be split for validation.\n"
+                f"{self.paths['train']}: one document cannot be split for validation.\n"
                 "Add documents, or give --data.val PATH."
             )
         held_out = set(texts[: max(round(len(texts) * VALIDATION_SHARE), 1)])
@@ -60,6 +66,11 @@ class Custom(Corpus):
     def scheme(self) -> Scheme:  # type: ignore[override]
         from datamodules.corpora import named_scheme  # the registry imports this module
 
+        if isinstance(self.rules, dict):
+            try:
+                return Scheme.from_dict({"name": self.name, **self.rules})
+            except TypeError as error:
+                raise InputError(f"the scheme cannot be read: {error}.\nSee docs/own-data.md.") from error
         # The test split adds labels only when it is all there is, as in `test` on a saved model.
         documents = self._read("train") + self._read("val") or self._read("test")
         links = [link for document in documents for link in document.links or ()]
@@ -80,7 +91,9 @@ class Custom(Corpus):
     def _read(self, split: str) -> list[Document]:
         path = self.paths[split]
         if path and split not in self._files:
-            everything = list(read_documents([path], skip_bad=self.skip_bad))
+            everything = list(read_documents([path], skip_bad=self.skip_bad, text_column=self.text_column))
+            if self.text_only:
+                return self._files.setdefault(split, [document.without_labels() for document in everything])
             labelled = [document for document in everything if document.has_labels]
             if not labelled:
                 raise InputError(

@@ -17,12 +17,13 @@ SHOWN_UNITS = 12
 def main(argv: list[str]) -> None:
     cli = RunCLI("fit", argv)
     config = cli.values()
+    cli.launch()
     if config["data"]["folds"] is None or config["data"]["fold"] is not None:
         run = train(cli, config, cli.config.out, cli.config.ckpt_path)
-    elif cli.config.ckpt_path:
-        raise InputError("a checkpoint belongs to one fold.\nResume with that fold's own config.yaml.")
+    elif cli.config.ckpt_path not in (None, "last"):
+        raise InputError("a checkpoint belongs to one fold.\nResume them all with --ckpt_path last.")
     else:
-        run = cross_validate(cli, config, cli.config.out)
+        run = cross_validate(cli, config, cli.config.out, resume=bool(cli.config.ckpt_path))
 
     tested = any(key.startswith("test/") for key in run.metrics)
     print_scores({k: v for k, v in run.metrics.items() if k.startswith("test/" if tested else "val/")})

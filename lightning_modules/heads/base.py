@@ -2,8 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, NamedTuple, Self
 
+import torch
 from torch import Tensor, nn
 
 from datamodules.batching.batch import Batch
@@ -18,9 +19,17 @@ from lightning_modules.settings import ModelSettings
 Scoring = Literal["strict", "paper"]
 
 
+class Loss(NamedTuple):
+    """A sum and the number of its terms, so that the mean can be taken over all ranks."""
+
+    total: Tensor
+    terms: Tensor
+
+
 class TaskHead(nn.Module, ABC):
     reads_pairs: ClassVar[bool] = False
     default_weight: ClassVar[float] = 1.0
+    output: nn.Linear
 
     def __init__(self, scheme: Scheme, features: StartTokenFeatures, settings: ModelSettings) -> None:
         super().__init__()
@@ -44,7 +53,7 @@ class TaskHead(nn.Module, ABC):
     def forward(self, features: Features, batch: Batch) -> Output: ...
 
     @abstractmethod
-    def loss(self, output: Output, batch: Batch) -> Tensor: ...
+    def loss(self, output: Output, batch: Batch) -> Loss: ...
 
     @abstractmethod
     def annotate(self, document: Document, scores: Scores, constrained: bool) -> Document:
@@ -52,6 +61,22 @@ class TaskHead(nn.Module, ABC):
 
     def calibrate(self, gold: Sequence[Document], scores: Sequence[Scores], by: Scoring) -> None:
         """Tune decision thresholds on the validation split."""
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """The label of each row of `output`, where the rows stand for labels."""
+        return ()
+
+    @torch.no_grad()
+    def take_over(self, source: Self) -> list[str]:
+        """Copy what another model's head of this kind has learnt. Returns the labels that both have."""
+        if not self.classes:
+            self.load_state_dict(source.state_dict())
+        shared = [label for label in self.classes if label in source.classes]
+        for label in shared:
+            for mine, theirs in zip(self.output.parameters(), source.output.parameters(), strict=True):
+                mine[self.classes.index(label)] = theirs[source.classes.index(label)]
+        return shared
 
 
 class UnitHead(TaskHead):
@@ -61,22 +86,18 @@ class UnitHead(TaskHead):
         super().__init__(scheme, features, settings)
         self.output = nn.Linear(features.unit_size, len(self.classes))
 
-    @property
-    @abstractmethod
-    def classes(self) -> tuple[str, ...]: ...
-
     @abstractmethod
     def targets(self, batch: Batch) -> Tensor: ...
 
     def forward(self, features: Features, batch: Batch) -> Output:
         return Output(units=self.output(features.units).log_softmax(-1))
 
-    def loss(self, output: Output, batch: Batch) -> Tensor:
+    def loss(self, output: Output, batch: Batch) -> Loss:
         assert output.units is not None
-        return known_mean_loss(output.units, self.targets(batch))
+        return known_loss(output.units, self.targets(batch))
 
 
-def known_mean_loss(log_probs: Tensor, targets: Tensor) -> Tensor:
+def known_loss(log_probs: Tensor, targets: Tensor) -> Loss:
     """Cross-entropy over the known targets; 0, still attached to the graph, when there are none."""
     total = nn.functional.nll_loss(log_probs, targets, ignore_index=UNKNOWN, reduction="sum")
-    return total / (targets != UNKNOWN).sum().clamp(min=1)
+    return Loss(total, (targets != UNKNOWN).sum())

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import torch
-from torch import Tensor, nn
+from torch import nn
 
 from datamodules.batching.batch import Batch
-from datamodules.batching.labels import HEAD_TO_TAIL, TAIL_TO_HEAD, UNLINKED
+from datamodules.batching.labels import HEAD_TO_TAIL, TAIL_TO_HEAD, UNKNOWN, UNLINKED
 from datamodules.document import Document, Link
 from datamodules.scheme import Scheme
 from lightning_modules.decoding import decode_links
 from lightning_modules.features import Features, StartTokenFeatures
-from lightning_modules.heads.base import TaskHead, known_mean_loss
+from lightning_modules.heads.base import Loss, TaskHead, known_loss
 from lightning_modules.heads.outputs import Output, Scores, probability
 from lightning_modules.settings import ModelSettings
 
@@ -52,13 +52,21 @@ class DirectionHead(TaskHead):
         log_probs = band.view(-1, width).log_softmax(-1).flatten().index_select(0, cells)[:, None]
         return Output(*log_probs.split([len(batch.unit_slot), len(batch.tail_slot)]))
 
-    def loss(self, output: Output, batch: Batch) -> Tensor:
+    def loss(self, output: Output, batch: Batch) -> Loss:
         assert output.pairs is not None
         if output.units is None:
-            return known_mean_loss(output.pairs, batch.direction)
+            return known_loss(output.pairs, batch.direction)
         # A unit whose parent is unknown or out of reach has no true cell, and adds nothing.
         true = torch.cat([batch.is_root == 1, batch.direction == TAIL_TO_HEAD])
-        return -(torch.cat([output.units, output.pairs])[:, 0] * true).sum() / true.sum().clamp(min=1)
+        total = -(torch.cat([output.units, output.pairs])[:, 0] * true).sum()
+        # Of some units it is only known which units are not their parent. Any other will do.
+        unknown = torch.zeros_like(batch.is_root).index_copy(0, batch.unit_slot, batch.is_root) == UNKNOWN
+        wrong = (batch.link_type == 0) & unknown.index_select(0, batch.tail_slot)
+        per_unit = output.units.new_zeros(len(unknown), 2).index_add(
+            0, batch.tail_slot, torch.stack([output.pairs[:, 0].exp() * wrong, wrong], -1)
+        )  # the probability of the wrong parents, and their number
+        total = total - torch.log1p(-per_unit[:, 0].clamp(max=1 - 1e-6)).sum()
+        return Loss(total, true.sum() + (per_unit[:, 1] > 0).sum())
 
     def annotate(self, document: Document, scores: Scores, constrained: bool) -> Document:
         if self.root is not None:

@@ -3,18 +3,19 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Self
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from datamodules.batching.batch import Batch
-from datamodules.document import Document, Link
+from datamodules.document import NO_LINK, Document, Link
 from datamodules.layouts import LAYOUTS
 from datamodules.scheme import Scheme
 from lightning_modules.decoding import decode_links
 from lightning_modules.features import Features, StartTokenFeatures
-from lightning_modules.heads.base import Scoring, TaskHead, known_mean_loss
+from lightning_modules.heads.base import Loss, Scoring, TaskHead, known_loss
 from lightning_modules.heads.outputs import Output, Scores, probability
 from lightning_modules.settings import ModelSettings
 
@@ -44,12 +45,24 @@ class RelationHead(TaskHead):
     def suits(cls, scheme: Scheme) -> bool:
         return scheme.structure != "tree" and super().suits(scheme)
 
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return (NO_LINK, *self.scheme.link_types)
+
+    def take_over(self, source: Self) -> list[str]:
+        shared = super().take_over(source)
+        for label in shared[1:]:
+            self.thresholds[self.classes.index(label) - 1] = source.thresholds[
+                source.classes.index(label) - 1
+            ]
+        return shared
+
     def forward(self, features: Features, batch: Batch) -> Output:
         return Output(pairs=self.output(features.pairs).log_softmax(-1))
 
-    def loss(self, output: Output, batch: Batch) -> Tensor:
+    def loss(self, output: Output, batch: Batch) -> Loss:
         assert output.pairs is not None
-        return known_mean_loss(output.pairs, batch.link_type)
+        return known_loss(output.pairs, batch.link_type)
 
     def annotate(self, document: Document, scores: Scores, constrained: bool) -> Document:
         if self.tuned:
@@ -85,6 +98,8 @@ class RelationHead(TaskHead):
                 read = set(map(tuple, scored.ends.tolist()))
                 true_links.update(link.type for link in document.links if (link.head, link.tail) in read)
                 counted = np.isin(scored.ends[:, 0], list(document.head_units)) | (by == "strict")
+                if document.judged:
+                    counted &= np.array([document.knows(*ends) for ends in scored.ends.tolist()], dtype=bool)
                 log_odds.append(_log_odds(scored.pairs[counted]))
         for index, name in enumerate(self.scheme.link_types):
             if true_links[name]:

@@ -35,7 +35,7 @@ def breakdown(
         pooled = matrices.sum(axis=0)
         totals[measure.key] = measure.average(pooled)
         classes[measure.key] = _per_class(measure, pooled)
-        if interval := _interval(measure, _per_id(gold, matrices), resamples, seed):
+        if interval := _interval(measure, per_id(gold, matrices), resamples, seed):
             intervals[measure.key] = interval
         for name, rows in members.items():
             if matrices[rows].any():
@@ -67,7 +67,7 @@ def _per_class(measure: Measure, matrix: Confusion) -> dict[str, dict[str, float
     }
 
 
-def _per_id(gold: Sequence[Document], matrices: Confusion) -> Confusion:
+def per_id(gold: Sequence[Document], matrices: Confusion) -> Confusion:
     """Annotators' versions of one text are not independent, so they are drawn together."""
     rows = {name: row for row, name in enumerate(sorted({document.id for document in gold}))}
     summed = np.zeros((len(rows), *matrices.shape[1:]), dtype=np.int64)
