@@ -64,9 +64,9 @@ def unlabelled(documents: Iterable[Document]) -> list[Document]:
     if not kept:
         raise InputError("no document has any text.\nGive the files that are to be labelled.")
     if labelled:
-        log.info("note: %d documents have labels. Their units are kept, and their labels are not.", labelled)
+        log.info("note: labels in the input are not kept, only the units (documents: %d).", labelled)
     if empty:
-        log.info("note: %d documents without text are left out.", empty)
+        log.info("note: documents without text are left out (%d).", empty)
     return list(kept.values())
 
 

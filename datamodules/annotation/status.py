@@ -54,11 +54,15 @@ def status(project: Project) -> dict[str, Any]:
     }
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def as_text(report: dict[str, Any]) -> str:
     scheme = report["scheme"]
     lines = [
-        "{documents:,} documents, {units:,} units: {labelled:,} labelled, {disputed:,} disputed, "
-        "{out:,} out, {open:,} open".format(**report),
+        f"{counted(report['documents'], 'document')}, {counted(report['units'], 'unit')}: "
+        + ", ".join(f"{report[state]:,} {state}" for state in ("labelled", "disputed", "out", "open")),
         f"structure: {scheme['structure']}{', with one main unit' * scheme['main_unit']}",
         f"unit types: {', '.join(scheme['unit_types']) or 'not asked for'}",
         f"link types: {', '.join(scheme['link_types'])}",
@@ -76,7 +80,9 @@ def as_text(report: dict[str, Any]) -> str:
             "answers: " + ", ".join(f"{who} {count:,}" for who, count in report["annotators"].items())
         )
     if kappas := [f"{task} {kappa:.2f}" for task, kappa in report["kappa"].items() if kappa is not None]:
-        lines.append(f"Fleiss' kappa on {report['shared_units']:,} shared units: {', '.join(kappas)}")
+        lines.append(
+            f"Fleiss' kappa on {counted(report['shared_units'], 'shared unit')}: {', '.join(kappas)}"
+        )
     for row in report["disagreements"][:LISTED]:
         result = f"disputed, since {row['disputed']}" if row["disputed"] else f"by vote {row['label']}"
         lines.append(f"\n{row['document']}, unit {row['unit']} ({excerpt(row['text'])}): {result}")

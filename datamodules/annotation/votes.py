@@ -53,10 +53,12 @@ def broken_rules(
     document: Document, answers: Mapping[int, Answer], scheme: Scheme
 ) -> list[tuple[list[int], str]]:
     """Each rule that the answers break, with the answered units that do it."""
-    labelled = with_answers(document, answers)
+    found = problems(with_answers(document, answers), scheme)
+    # A main unit is missing only once all else is settled.
+    found = [problem for problem in found if problem.units] or found
     return [
         (_culprits(problem, answers), _RULES.get(problem.rule) or problem.message.partition(", but ")[2])
-        for problem in problems(labelled, scheme)
+        for problem in found
     ]
 
 

@@ -11,7 +11,7 @@ from datamodules import ranks
 from datamodules.annotation import batches, exchange, starting
 from datamodules.annotation.importing import import_replies
 from datamodules.annotation.project import open_project
-from datamodules.annotation.status import as_text, status
+from datamodules.annotation.status import as_text, counted, status
 from datamodules.annotation.votes import count_votes
 from datamodules.corpora import named_scheme
 from datamodules.errors import InputError
@@ -62,7 +62,9 @@ def _start(parser: ArgumentParser, argv: list[str]) -> None:
     add("--unit_types", type=_names, default=[], metavar="A,B", help="your own unit types")
     add("--link_types", type=_names, default=[], metavar="A,B", help="your own link types")
     add("--main_unit", action="store_true", help="each document has one main unit")
-    add("--window", type=count, default=20, metavar="N", help="units of context on each side (default: 20)")
+    add(
+        "--window", type=positive, default=20, metavar="N", help="units of context on each side (default: 20)"
+    )
     add("--strategy", default="reading_cost", metavar="NAME", help="how to pick (default: reading_cost)")
     args, arguments = _with_fit_keys(parser, argv)
 
@@ -90,9 +92,9 @@ def _start(parser: ArgumentParser, argv: list[str]) -> None:
 def _export(parser: ArgumentParser, argv: list[str]) -> None:
     """Pick the next batch and write it, or write an earlier one again."""
     add, what = parser.add_argument, parser.add_mutually_exclusive_group(required=True).add_argument
-    what("--units", type=count, metavar="N", help="pick this many units")
-    what("--documents", type=count, metavar="N", help="pick this many documents")
-    what("--batch", type=count, metavar="N", help="write this batch again")
+    what("--units", type=positive, metavar="N", help="pick this many units")
+    what("--documents", type=positive, metavar="N", help="pick this many documents")
+    what("--batch", type=positive, metavar="N", help="write this batch again")
     what("--disputed", action="store_true", help="make a batch of the disputed units")
     add("--to", choices=exchange.WRITERS, default="csv", help="the tool (default: csv)")
     add("--out", type=Path, required=True, metavar="PATH", help="a new file for csv, or else a new folder")
@@ -113,7 +115,7 @@ def _export(parser: ArgumentParser, argv: list[str]) -> None:
     ):
         exchange.write_batch(project, batch, args.to, args.out, suggestions=not args.blind)
         asked, passages = len(project.asked(batch)), len(project.passages(batch))
-    print(f"Wrote batch {batch} to {args.out}: {asked:,} units in {passages:,} passages.")
+    print(f"Wrote batch {batch} to {args.out}: {counted(asked, 'unit')} in {counted(passages, 'passage')}.")
 
 
 def _import(parser: ArgumentParser, argv: list[str]) -> None:
@@ -131,7 +133,7 @@ def _import(parser: ArgumentParser, argv: list[str]) -> None:
     found = ", ".join(f"{number:,} {kind}" for kind, number in sorted(counts.items()))
     print(f"Answers: {found}." if counts else "No answer is confirmed, so nothing was imported.")
     if disputed:
-        log.info("note: %d units are disputed; `annotate status` lists them.", disputed)
+        log.info("note: `annotate status` lists %s.", counted(disputed, "disputed unit"))
 
 
 def _train(parser: ArgumentParser, argv: list[str]) -> None:
@@ -158,13 +160,13 @@ def _status(parser: ArgumentParser, argv: list[str]) -> None:
 
 def _release(parser: ArgumentParser, argv: list[str]) -> None:
     """Put a batch's unanswered units back, so that they can be picked again."""
-    parser.add_argument("--batch", type=count, required=True, metavar="N")
+    parser.add_argument("--batch", type=positive, required=True, metavar="N")
     args = parser.parse_args(argv)
     with open_project(args.project, write=True) as project:
         before = batches.taken(project) & project.asked(args.batch).keys()
         project.release(args.batch)
         freed = before - batches.taken(project)
-    print(f"Put {len(freed):,} units of batch {args.batch} back.")
+    print(f"Put {counted(len(freed), 'unit')} of batch {args.batch} back.")
 
 
 def _corpus(parser: ArgumentParser, argv: list[str]) -> None:
@@ -181,7 +183,7 @@ def _corpus(parser: ArgumentParser, argv: list[str]) -> None:
     protect_inputs([str(args.project)], args.out)
     written = write_documents(documents, args.to, args.out)
     if args.out:
-        log.info("Wrote %d document%s to %s.", written, "" if written == 1 else "s", args.out)
+        log.info("Wrote %s to %s.", counted(written, "document"), args.out)
 
 
 def _with_fit_keys(parser: ArgumentParser, argv: list[str]) -> tuple[Namespace, list[str]]:
@@ -199,7 +201,7 @@ def _with_fit_keys(parser: ArgumentParser, argv: list[str]) -> tuple[Namespace, 
     return parser.parse_intermixed_args(own), keys
 
 
-def count(text: str) -> int:
+def positive(text: str) -> int:
     if not 0 < int(text) < 2**31:
         raise ValueError(text)
     return int(text)

@@ -95,7 +95,7 @@ def retrain(folder: Path, arguments: Sequence[str]) -> Training:
         config["data"]["options"] = (config["data"]["options"] or {}) | options
         if len({document.text for document in answered}) < (1 if config["data"]["val"] else 2):
             raise InputError(
-                f"{folder} has labels in {len(answered)} documents, which is too few to train and validate.\n"
+                f"the labelled documents of {folder} ({len(answered)}) are too few to train and validate.\n"
                 "Export another batch, and import its answers."
             )
         fingerprint = _digest([config | {"model_dir": None}, list(map(jsonl.to_dict, answered))])
