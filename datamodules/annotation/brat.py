@@ -30,7 +30,7 @@ def write(passages: Sequence[Passage], scheme: Scheme, earlier: Earlier, out: Pa
     for passage in passages:
         written = dict(brat_writer.files([regions.drawn(passage)]))
         notes = [
-            f"#{unit + 1}\tAnnotatorNotes T{unit - passage.units.start + 1}\tunit {unit + 1}: {answer}\n"
+            f"#{unit + 1}\tAnnotatorNotes T{unit - passage.units.start + 1}\tSettled earlier: {answer}\n"
             for unit, answer in regions.settled_context(passage, earlier).items()
         ]
         files[f"{passage.name}.txt"] = written[f"{passage.name}.txt"]

@@ -50,6 +50,8 @@ def _reader(source: Source) -> Callable[[Source, FindPassage], Iterator[Reply]] 
     is_passage = source.suffix == ".txt" and PASSAGE_NAME.fullmatch(Path(source.stem).name)
     if is_passage or source.suffix in _COMPANIONS:
         return None
+    if source.suffix == ".json":
+        return label_studio.read
     with open_text(source) as stream:
         is_json = stream.read(2**16).lstrip().startswith(("[", "{"))
     return label_studio.read if is_json and source.suffix not in (".csv", ".tsv") else sheet.read

@@ -29,7 +29,10 @@ class Answer:
     links: tuple[tuple[int, str | None], ...] | None = None
 
     def __str__(self) -> str:
-        links = [f"{kind} of unit {head + 1}" for head, kind in self.links or ()] or ["no link"]
+        return self.described(lambda head: f"unit {head + 1}")
+
+    def described(self, name: Callable[[int], str]) -> str:
+        links = [f"{kind} of {name(head)}" for head, kind in self.links or ()] or ["no link"]
         return ", ".join(filter(None, [self.type, "main" if self.main else None, *links]))
 
     def to_json(self) -> str:

@@ -11,7 +11,7 @@ from datamodules.errors import InputError
 from datamodules.formats import json_stream
 from datamodules.formats.decoding import open_text
 from datamodules.formats.label_studio import MAIN, from_task
-from datamodules.formats.records import fold, line_of, located
+from datamodules.formats.records import excerpt, fold, line_of, located
 from datamodules.formats.sources import Source
 from datamodules.formats.values import name, objects, optional
 
@@ -72,6 +72,10 @@ def _choices(result: Json) -> list[str | None]:
 
 def _replies(passage: Passage, results: list[dict[str, Any]], place: str, who: str | None) -> Iterator[Reply]:
     text = regions.drawn(passage).text
+    for result in results:
+        labels = optional(optional(result, "value", dict) or result, "labels", list) or ()
+        if len(labels) > 1:  # the first may be the suggestion that the second was meant to replace
+            raise InputError(f"one region or relation has the labels {excerpt(labels)}.\nKeep one of them.")
 
     def marked(choice: str) -> Document:
         """The reader knows one choice, main, so each is read under that name in turn."""

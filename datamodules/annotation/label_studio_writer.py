@@ -6,16 +6,18 @@ from typing import Any
 from xml.sax.saxutils import quoteattr
 
 from datamodules.annotation import regions
-from datamodules.annotation.items import Earlier, Passage, called
+from datamodules.annotation.items import Earlier, Passage
 from datamodules.annotation.label_studio import ALL, SKIP, SOME
 from datamodules.document import Document
 from datamodules.formats import jsonl
 from datamodules.formats.annotations import to_tool_label
 from datamodules.formats.label_studio import MAIN
+from datamodules.formats.records import excerpt
 from datamodules.scheme import Scheme
 
 _COLOURS = ("#1f77b4", "#d62728", "#2ca02c", "#9467bd", "#e377c2", "#17becf", "#8c564b", "#bcbd22")
 _INTERFACE = """<View>
+  <Style>.passage .lsf-htx-richtext {{ line-height: 3.2 !important; }}</Style>
   <Text name="help" value="Check each coloured unit: its label, and the arrows that start at it. \
 A checked unit with no arrow has no link. Grey units are context."/>
   <Labels name="label" toName="text">
@@ -23,8 +25,8 @@ A checked unit with no arrow has no link. Grey units are context."/>
     <Label value="{asked}" background="#ff9900"/>
     <Label value="{context}" background="#cccccc"/>
   </Labels>
-  <Relations>{relations}</Relations>
-  <View style="line-height: 2.4; margin: 2.5em 0 1em">
+  <Relations choice="single">{relations}</Relations>
+  <View className="passage" style="margin: 2.5em 3.5em 1em">
     <Text name="text" value="$text" showLabels="true"/>
   </View>
   <Choices name="marks" toName="text" perRegion="true" choice="multiple" showInline="true">{marks}</Choices>
@@ -49,7 +51,10 @@ def _label(name: str | None) -> str:
 def _task(passage: Passage, earlier: Earlier) -> dict[str, Any]:
     document = regions.drawn(passage)
     settled = regions.settled_context(passage, earlier).items()
-    lines = [f"Settled earlier, {called(passage.document, unit)}: {answer}" for unit, answer in settled]
+    lines = [
+        f"Settled earlier for {excerpt(passage.document.unit_text(unit))}: {answer}"
+        for unit, answer in settled
+    ]
     data = {"passage": passage.name, "doc_id": passage.document.id, "text": document.text}
     # Never an annotation, which would pass for someone's work.
     prediction = {"model_version": "argweave", "result": list(_results(document))}

@@ -33,7 +33,11 @@ def drawn(passage: Passage) -> Document:
 def settled_context(passage: Passage, earlier: Earlier) -> dict[int, str]:
     """By unit, what earlier batches settled, so that new answers can fit in."""
     answers = ((unit, earlier.get(Item(passage.number, unit))) for unit in passage.units)
-    return {unit: str(answer) for unit, answer in answers if answer and unit not in passage.asked}
+    return {
+        unit: answer.described(lambda head: excerpt(passage.document.unit_text(head)))
+        for unit, answer in answers
+        if answer and unit not in passage.asked
+    }
 
 
 def replies(

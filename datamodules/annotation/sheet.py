@@ -18,7 +18,7 @@ from datamodules.scheme import Scheme
 
 LABELS = ("type", "head", "relation", "main")
 NO_HEAD = ("0", "none", "no link")
-_UNSAID = cells.BLANKS - {"none"}  # "n/a" is a skip, never "no link"
+UNSAID = cells.BLANKS - {"none"}  # "n/a" is a skip, never "no link"
 _HEAD = 2**16
 
 
@@ -61,21 +61,25 @@ def read(source: Source, find: FindPassage) -> Iterator[Reply]:
                 # From the file, not from the store: what counts is what the person saw.
                 offered = {label: _said(row.get(f"suggested{label}", "")) * accepted for label in LABELS}
                 passage = find(row["passage"])
-                yield Reply(
-                    place, passage, _unit(row["unit"], "unit", passage), _answer(own, offered, passage)
-                )
+                unit, answer = _unit(row["unit"], "unit", passage), _answer(own, offered, passage)
+                if unit in passage.asked or answer != Answer():  # accept may be filled down over the context
+                    yield Reply(place, passage, unit, answer)
 
 
 def _said(cell: str) -> str:
-    return "" if cell.casefold() in _UNSAID else cell.casefold()
+    return "" if cell.casefold() in UNSAID else cell.casefold()
+
+
+def _is_none(cell: str) -> bool:
+    return cell in NO_HEAD or cells.number(cell) == 0
 
 
 def _answer(own: Mapping[str, str], offered: Mapping[str, str], passage: Passage) -> Answer:
     given = {label: own[label] or offered[label] for label in LABELS}
     kind, main = fold(given["type"]), cells.flag(given["main"], "main")
     # What the person wrote wins over what they accepted.
-    link = own if cells.unit_name(own["head"]) in NO_HEAD or own["relation"] in NO_HEAD else given
-    no_head, no_relation = cells.unit_name(link["head"]) in NO_HEAD, link["relation"] in NO_HEAD
+    link = own if _is_none(own["head"]) or _is_none(own["relation"]) else given
+    no_head, no_relation = _is_none(link["head"]), _is_none(link["relation"])
     if no_head or no_relation:
         if (link["head"] and not no_head) or (link["relation"] and not no_relation):
             raise InputError(
@@ -95,8 +99,8 @@ def _answer(own: Mapping[str, str], offered: Mapping[str, str], passage: Passage
 
 
 def _unit(cell: str, column: str, passage: Passage) -> int:
-    number = cells.unit_name(cell.strip())
-    if not (re.fullmatch(r"\d{1,9}", number) and int(number) - 1 in passage.units):
+    number = cells.number(cell.strip())
+    if not (number and number.is_integer() and int(number) - 1 in passage.units):
         several = f", several as 2{cells.SEPARATOR}5, or 0 for no link" if column == "head" else ""
         raise InputError(
             f"{column} is {excerpt(cell)}.\nWrite the number of a unit of this passage, from "

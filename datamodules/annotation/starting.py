@@ -11,6 +11,7 @@ from typing import Any
 from datamodules.annotation import store
 from datamodules.annotation.project import open_project
 from datamodules.annotation.regions import ASKED, CONTEXT
+from datamodules.annotation.sheet import NO_HEAD, UNSAID
 from datamodules.atomic import STAGE_PREFIX, replacing
 from datamodules.document import Document, Unit
 from datamodules.errors import InputError
@@ -28,8 +29,8 @@ def own_scheme(base: Scheme, unit_types: Sequence[str], link_types: Sequence[str
     """`base`, with the user's labels where they gave any."""
     scheme = replace(
         base,
-        unit_types=_labels(unit_types or base.unit_types, {ASKED, CONTEXT}),
-        link_types=_labels(link_types or base.link_types, cells.BLANKS),
+        unit_types=_labels(unit_types or base.unit_types, {ASKED, CONTEXT, *UNSAID}),
+        link_types=_labels(link_types or base.link_types, {*NO_HEAD, *UNSAID}),
         main_unit=main_unit or base.main_unit,
         coarse_types={} if unit_types else base.coarse_types,
     )

@@ -59,7 +59,9 @@ def next_batch(folder: Path, budget: int, kind: ItemKind, strategy_name: str | N
             from lightning_modules.loops.learner import ask
             from lightning_modules.parser import Parser
 
-            cli = run_settings(settings["arguments"], settings["window"], None)
+            # Further ranks would each run this command again, and wait for the lock.
+            alone = ["--trainer.devices=1", "--trainer.num_nodes=1", "--trainer.strategy=auto"]
+            cli = run_settings([*settings["arguments"], *alone], settings["window"], None)
             picks = ask(cli, pool, strategy, budget, number, model)
             chosen = list(pool.questions(picks))
             predictions = dict(

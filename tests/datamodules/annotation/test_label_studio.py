@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -71,6 +72,12 @@ def test_an_arrow_drawn_backwards_does_not_become_no_link(team):
     assert "export.json, task 7: " in message and "An arrow starts at" in message
 
 
+def test_a_label_added_beside_the_suggested_one_is_refused(suggested, task):
+    task["predictions"][0]["result"][-1]["labels"].append("support")
+    file = exported(suggested, task, submitted(task, confirm(ALL)))
+    assert "['attack', 'support']" in suggested.refused("import", file)
+
+
 def test_json_min_is_refused(suggested, task):
     (suggested.folder / "min.json").write_text(json.dumps([task["data"] | {"annotation_id": 1}]))
     assert "Export as JSON instead" in suggested.refused("import", suggested.folder / "min.json")
@@ -80,3 +87,18 @@ def test_labels_stay_text_in_the_interface(start):
     team = start("--unit_types", '<b>&",$text')
     interface = ElementTree.parse(team.export(to="label_studio") / "interface.xml")
     assert [label.get("value") for label in interface.iter("Label")][:2] == ['<b>&"', "_x0024_text"]
+
+
+def test_a_real_export_reads(start):
+    """Saved from Label Studio 1.23.2 by scripts/label_studio_round.py, so model-labelled.
+
+    The third region was drawn with the mouse, after two emoji.
+    """
+    texts = ["Tests are slow 🐢🐢 on <b>every</b> branch.", "\nWe cache their results."]
+    texts.append("Builds now take 𝑥 < 2 minutes.")
+    team = start("--unit_types", "motivation_problem,proposal,result", "--main_unit", texts={"a": texts})
+    (task,) = json.loads(Path(__file__).with_name("label_studio_export.json").read_bytes())
+    task["data"]["passage"] = team.rows(team.export())[0]["passage"]
+    team.run("import", exported(team, task, *task["annotations"]))
+    expected = {"a1": "motivation_problem,2,support", "a2": "proposal,0,,yes", "a3": "result,2,support"}
+    assert team.labels() == expected

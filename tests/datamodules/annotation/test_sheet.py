@@ -3,6 +3,9 @@ import io
 
 import pytest
 
+from datamodules.annotation.items import Answer, Item
+from datamodules.annotation.project import open_project
+
 
 def test_only_an_accepted_suggestion_is_a_label_and_what_is_typed_wins(suggested):
     sheet = suggested.export("--batch", 1)
@@ -11,6 +14,13 @@ def test_only_an_accepted_suggestion_is_a_label_and_what_is_typed_wins(suggested
     assert suggested.labels() == {"a1": "premise,2,support"}
     suggested.answer(sheet, a1={"accept": "yes", "head": "0"}, a3={"accept": "yes", "suggested_head": "1"})
     assert suggested.labels() == {"a1": "premise,0", "a3": "premise,1,attack"}
+
+
+def test_accept_filled_down_a_column_does_not_trip_over_context(team):
+    with open_project(team.project, write=True) as project:
+        batch = project.add_batch({Item(0, 0): Answer("claim", links=())}, [(0, range(3))])
+    team.answer(team.export("--batch", batch), **{unit: {"accept": "yes"} for unit in ("a1", "a2", "a3")})
+    assert team.labels() == {"a1": "claim,0"}
 
 
 def test_text_is_never_a_formula(team):
