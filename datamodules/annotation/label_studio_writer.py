@@ -15,7 +15,7 @@ from datamodules.formats.label_studio import MAIN
 from datamodules.formats.records import excerpt
 from datamodules.scheme import Scheme
 
-_COLOURS = ("#1f77b4", "#d62728", "#2ca02c", "#9467bd", "#e377c2", "#17becf", "#8c564b", "#bcbd22")
+_COLOURS = ("#1f77b4", "#d62728", "#2ca02c", "#9467bd", "#e377c2", "#17becf", "#bcbd22")
 _INTERFACE = """<View>
   <Style>.passage .lsf-htx-richtext {{ line-height: 3.2 !important; }}</Style>
   <Text name="help" value="Check each coloured unit: its label, and the arrows that start at it. \
@@ -32,7 +32,7 @@ A checked unit with no arrow has no link. Grey units are context."/>
   <Choices name="marks" toName="text" perRegion="true" choice="multiple" showInline="true">{marks}</Choices>
   <Choices name="confirm" toName="text" required="true" choice="single-radio"
            requiredMessage="Say which units you have checked.">{confirm}</Choices>
-  <Text name="earlier" value="$earlier"/>
+  <Text name="notes" value="$notes"/>
 </View>
 """
 
@@ -51,14 +51,16 @@ def _label(name: str | None) -> str:
 def _task(passage: Passage, earlier: Earlier) -> dict[str, Any]:
     document = regions.drawn(passage)
     settled = regions.settled_context(passage, earlier).items()
-    lines = [
-        f"Settled earlier for {excerpt(passage.document.unit_text(unit))}: {answer}"
-        for unit, answer in settled
+    # The mark shows only while its region is selected, and nobody should confirm what they have not seen.
+    mains = [unit for unit, suggestion in passage.asked.items() if suggestion.main]
+    lines = [f"Suggested as main: {excerpt(passage.document.unit_text(unit))}" for unit in mains]
+    lines += [
+        f"Settled earlier for {excerpt(passage.document.unit_text(u))}: {answer}" for u, answer in settled
     ]
     data = {"passage": passage.name, "doc_id": passage.document.id, "text": document.text}
     # Never an annotation, which would pass for someone's work.
     prediction = {"model_version": "argweave", "result": list(_results(document))}
-    return {"data": data | {"earlier": "\n".join(lines)}, "predictions": [prediction]}
+    return {"data": data | {"notes": "\n".join(lines)}, "predictions": [prediction]}
 
 
 def _results(document: Document) -> Iterator[dict[str, Any]]:

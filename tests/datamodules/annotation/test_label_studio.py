@@ -78,6 +78,10 @@ def test_a_label_added_beside_the_suggested_one_is_refused(suggested, task):
     assert "['attack', 'support']" in suggested.refused("import", file)
 
 
+def test_a_suggested_main_unit_shows_without_a_click(task):
+    assert task["data"]["notes"] == "Suggested as main: '=Cache them.'"
+
+
 def test_json_min_is_refused(suggested, task):
     (suggested.folder / "min.json").write_text(json.dumps([task["data"] | {"annotation_id": 1}]))
     assert "Export as JSON instead" in suggested.refused("import", suggested.folder / "min.json")
