@@ -30,6 +30,10 @@ class ProgressBar(TQDMProgressBar):
         with redirect_stdout(sys.stderr):
             return super().init_test_tqdm()
 
+    def init_predict_tqdm(self) -> Tqdm:
+        with redirect_stdout(sys.stderr):
+            return super().init_predict_tqdm()
+
     def get_metrics(self, trainer: Trainer, pl_module: LightningModule) -> dict:
         return {
             key: value for key, value in super().get_metrics(trainer, pl_module).items() if key != "v_num"

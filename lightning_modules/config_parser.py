@@ -24,7 +24,9 @@ class ConfigParser(LightningArgumentParser):
         message = message.removeprefix("Validation failed: ").strip()
         unknown = _UNKNOWN_KEY.search(message)
         keys = [action.dest for action in self._actions]
-        close = get_close_matches(unknown[1], keys, n=1) if unknown and unknown[1] not in keys else []
+        group = re.search(r"Group '([\w.]+)'", message)
+        key = ".".join(match[1] for match in (group, unknown) if match)
+        close = get_close_matches(key, keys, n=1) if unknown and key not in keys else []
         hint = f"Did you mean {close[0]}? " if close else ""
         raise InputError(f"{message}\n{hint}`{self.prog} --help` lists the keys and their types.")
 

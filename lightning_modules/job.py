@@ -13,6 +13,7 @@ from typing import Any, NoReturn
 import torch
 from pytorch_lightning import Trainer
 from pytorch_lightning.plugins.environments import SLURMEnvironment, TorchElasticEnvironment
+from pytorch_lightning.strategies import DDPStrategy
 
 from datamodules import ranks
 from datamodules.errors import InputError
@@ -40,7 +41,8 @@ def join(trainer: Trainer) -> None:
     if trainer.world_size == 1 or ranks.world_size() > 1:
         return
     launcher = trainer.strategy.launcher
-    if launcher is None or launcher.is_interactive_compatible or "DDP" not in type(trainer.strategy).__name__:
+    # The spawning and forking strategies run only `fit` in their processes, not the loops around it.
+    if not isinstance(trainer.strategy, DDPStrategy) or launcher is None or not hasattr(launcher, "cluster_environment"):
         raise InputError(
             "on several devices, argweave runs with DDP in subprocesses.\nSet --trainer.strategy ddp."
         )

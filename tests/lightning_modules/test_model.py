@@ -6,6 +6,7 @@ from datamodules import InputError
 from datamodules.analysis.validation import problems
 from datamodules.batching.batch import collate
 from datamodules.corpora import open_corpus
+from datamodules.document import Judged
 from lightning_modules.heads import HEADS
 from lightning_modules.model import ArgumentModel
 from lightning_modules.optimization import rate_factor
@@ -61,8 +62,47 @@ def test_a_parent_outside_the_window_adds_nothing_to_the_loss(build, make_docume
     model = build(window=1).eval()
     batch = batch_of(model, [make_document("abc", [(0, 1, "support"), (0, 2, "support")])])
     output = model(batch)["direction"]
-    expected = -(output.units[0, 0] + output.pairs[0, 0]) / 2
-    torch.testing.assert_close(model.heads["direction"].loss(output, batch), expected)
+    total, terms = model.heads["direction"].loss(output, batch)
+    torch.testing.assert_close(total, -(output.units[0, 0] + output.pairs[0, 0]))
+    assert terms == 2
+
+
+def test_a_pair_that_is_judged_unlinked_rules_out_one_parent(build, make_document):
+    model = build().eval()
+    document = make_document("abcd", [(0, 1, "support"), (0, 2, "support"), (2, 3, "support")])
+    batch = batch_of(model, [document.only(Judged(pairs=frozenset({(0, 1), (2, 1), (0, 3), (1, 3)})))])
+    output = model(batch)["direction"]
+    chance = {
+        pair[:2]: row.exp() for pair, row in zip(batch.examples[0].pairs, output.pairs[:, 0], strict=True)
+    }
+    total, terms = model.heads["direction"].loss(output, batch)
+    torch.testing.assert_close(total, -(chance[0, 1].log() + (1 - chance[0, 3] - chance[1, 3]).log()))
+    assert terms == 2
+
+
+@pytest.mark.parametrize("layout", ["one_pass", "window", "marked_pair"])
+def test_labels_that_are_not_revealed_do_not_enter_the_loss(build, make_document, layout):
+    heads = {name: 1 for name in HEADS if (name, layout) != ("relation", "marked_pair")}
+    model = build(layout=layout, heads=heads).eval()
+    one = make_document(
+        "abcd", [(0, 1, "support"), (0, 2, "support"), (0, 3, "support")], ["proposal"] * 4, 0
+    )
+    types = ["means", "proposal", "result", "result"]
+    other = make_document("abcd", [(2, 0, "by-means"), (0, 1, "support"), (2, 3, "elaboration")], types, 2)
+    losses = []
+    for document in (one, other):
+        batch = batch_of(model, [document.only(Judged(frozenset({1}), frozenset({(1, 3)})))])
+        losses.append(model.losses(model(batch), batch))
+    torch.testing.assert_close(*losses)
+    assert all(total > 0 for total, _ in losses[0].values())
+
+
+def test_the_packed_recurrent_layer_equals_one_call_per_document(build, make_document):
+    model = build().eval()
+    documents = [make_document(texts) for texts in ("ab", "cdefg", "", "h", "ijk")]
+    together = model(batch_of(model, documents))["unit_type"].units
+    apart = [model(batch_of(model, [document]))["unit_type"].units for document in documents]
+    torch.testing.assert_close(together, torch.cat(apart))
 
 
 @pytest.mark.parametrize("layout", ["one_pass", "window", "pair"])
@@ -71,7 +111,7 @@ def test_unknown_labels_give_no_loss_and_zero_gradients(build, make_document, la
     model = build(layout=layout, heads=dict.fromkeys(HEADS, 1))
     batch = batch_of(model, [make_document(texts)])
     outputs = model(batch)
-    loss = sum(head.loss(outputs[name], batch) for name, head in model.task_heads())
+    loss = sum(head.loss(outputs[name], batch).total for name, head in model.task_heads())
     loss.backward()
     assert loss == 0
     assert not any(parameter.grad.any() for parameter in model.parameters() if parameter.requires_grad)

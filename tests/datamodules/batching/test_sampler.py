@@ -11,7 +11,7 @@ from datamodules.batching.sampler import TrainingBatches, sorted_batches
 def test_every_epoch_has_each_example_once_in_the_announced_number_of_batches(lengths, tokens, size):
     sampler = TrainingBatches(lengths, tokens, size, seed=3)
     for epoch in range(3):
-        sampler.set_epoch(epoch)
+        sampler.epoch = epoch
         batches = list(sampler)
         assert len(batches) == len(sampler)
         assert all(batches)
@@ -30,7 +30,7 @@ def test_a_batch_exceeds_its_budget_by_less_than_one_example(lengths, tokens):
 def test_the_order_follows_from_the_seed_and_the_epoch():
     def order(seed, epoch):
         sampler = TrainingBatches(range(10, 90), 200, None, seed)
-        sampler.set_epoch(epoch)
+        sampler.epoch = epoch
         return list(sampler)
 
     assert order(1, 0) == order(1, 0)

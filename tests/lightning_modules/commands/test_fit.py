@@ -110,8 +110,12 @@ def meddler(monkeypatch):
     ]
 
 
-def test_training_stops_early_and_keeps_the_best_epoch(fit, meddler, tmp_path):
-    metrics = fit(tmp_path, "--trainer.max_epochs", 9, "--patience", 2, *meddler(epoch=2))
+@pytest.mark.parametrize("checkpoints", [True, False])
+def test_training_stops_early_and_keeps_the_best_epoch(fit, meddler, tmp_path, checkpoints):
+    flags = ["--trainer.max_epochs", 9, "--patience", 2, "--trainer.enable_checkpointing", checkpoints]
+    metrics = fit(tmp_path, *flags, *meddler(epoch=2))
+    if checkpoints:
+        assert fit(tmp_path, *flags, "--ckpt_path", "last")["train/tokens"] == metrics["train/tokens"]
     curve = [event.value for event in EventAccumulator(str(tmp_path)).Reload().Scalars("val/score")]
     assert len(curve) == 4
     assert metrics["val/score"] == pytest.approx(max(curve))
@@ -209,7 +213,13 @@ def test_results_go_to_standard_output_and_runs_get_numbered_folders(
         (["--model.encodr", "x"], "Did you mean model.encoder?"),
         (["--trainer.max_epochs", "many"], "trainer.max_epochs"),
         (["--trainer.accelerator", "abacus"], "abacus"),
-        (["--trainer.devices", "2"], "--trainer.devices 1"),
+        (["--trainer.devices", "2", "--trainer.strategy", "ddp_spawn"], "--trainer.strategy ddp"),
+        (["--model_dir", "/no/such/run"], "no such folder"),
+        (["--model.heads.masked_lm", "1"], "Use `pretrain`"),
+        (["--model.unfreeze_every", "1", "--model.frozen_share", "0"], "nothing to unfreeze"),
+        (["--data.train_size", "-1"], "0 or more"),
+        (["--joint.corpora", "[sample]"], "two corpora are named sample"),
+        (["--joint.corpora", "[cdpc]"], "Did you mean cdcp?"),
         (["--model.heads.directions", "1"], "Did you mean direction?"),
         (["--model.heads", "{unit_type: 0, direction: 0, relation_type: 0, main_unit: 0}"], "no head is on"),
         (["--trainer.max_epochs", "-1"], "when the run ends"),

@@ -1,0 +1,11 @@
+# python -m lightning_modules.run sweep --config results_minilm --out runs/results/minilm
+trainer:
+  enable_checkpointing: false
+sweep:
+  grid:
+    corpus:
+      sciarg_cl: {config: sciarg_cl}
+      cdcp: {config: cdcp}
+    system:
+      MiniLM: {config: cpu}
+    seed_everything: [1, 2, 3]
