@@ -42,7 +42,11 @@ def join(trainer: Trainer) -> None:
         return
     launcher = trainer.strategy.launcher
     # The spawning and forking strategies run only `fit` in their processes, not the loops around it.
-    if not isinstance(trainer.strategy, DDPStrategy) or launcher is None or not hasattr(launcher, "cluster_environment"):
+    if (
+        not isinstance(trainer.strategy, DDPStrategy)
+        or launcher is None
+        or not hasattr(launcher, "cluster_environment")
+    ):
         raise InputError(
             "on several devices, argweave runs with DDP in subprocesses.\nSet --trainer.strategy ddp."
         )

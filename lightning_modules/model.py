@@ -1,6 +1,7 @@
 """The model of one scheme: the shared encoder, and the task heads that are on."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import asdict, replace
 from pathlib import Path
 from statistics import fmean
@@ -80,7 +81,8 @@ class ArgumentModel(EncoderModule):
 
     def read(self, slots: Slots, batch: Batch) -> tuple[Features, dict[str, Output]]:
         # These layers are too small to gain from mixed precision, and not every CPU has such an LSTM.
-        with torch.autocast(slots.means.device.type, enabled=False):
+        kind = slots.means.device.type
+        with torch.autocast(kind, enabled=False) if torch.amp.is_autocast_available(kind) else nullcontext():
             features = self.features(slots, batch)
             return features, {name: head(features, batch) for name, head in self.task_heads()}
 

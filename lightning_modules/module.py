@@ -62,7 +62,12 @@ class EncoderModule(LightningModule):
 
     def on_fit_start(self) -> None:
         if self.settings.gradient_checkpointing:
-            self.encoder.network.gradient_checkpointing_enable({"use_reentrant": False})
+            network = self.encoder.network
+            # transformers renamed it during version 5.
+            enable = getattr(
+                network, "activation_checkpointing_enable", network.gradient_checkpointing_enable
+            )
+            enable()
         if self.settings.compile:
             self.encoder.compile_layers()
         self.encoder.cache_frozen(self.trainer.precision)

@@ -64,7 +64,7 @@ def _interface(unit_types: set[str], link_types: set[str]) -> str:
     return (
         "<View>\n"
         f'  <Labels name="label" toName="text">{tags("Label", unit_types)}</Labels>\n'
-        f"  <Relations>{tags('Relation', link_types)}</Relations>\n"
+        f'  <Relations choice="single">{tags("Relation", link_types)}</Relations>\n'
         '  <Text name="text" value="$text"/>\n'
         f'  <Choices name="{MAIN}" toName="text" perRegion="true">{tags("Choice", {MAIN})}</Choices>\n'
         "</View>"

@@ -1,5 +1,6 @@
 import re
 import shlex
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
@@ -48,7 +49,9 @@ def check_command(command, argv):
 
 
 @pytest.mark.parametrize("name", bundled())
-def test_the_command_that_opens_each_config_is_valid(name):
+def test_the_command_that_opens_each_config_is_valid(name, monkeypatch):
+    # One config starts from a model that another trains.
+    monkeypatch.setattr("lightning_modules.saved_model.source_settings", lambda _: asdict(ModelSettings()))
     line = re.search(r"lightning_modules\.run ([^`\n]*)", bundled()[name].read_text().splitlines()[0])[1]
     command, *argv = (word for word in shlex.split(line) if word != "--print_config")
     check_command(command, argv)

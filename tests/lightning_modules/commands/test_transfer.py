@@ -48,7 +48,12 @@ def test_each_stage_has_a_run_folder_and_starts_from_the_one_before(finished):
 def test_finished_stages_are_reused_by_a_new_target_even_after_a_move(command, finished, tmp_path, capsys):
     out = shutil.copytree(finished, tmp_path / "out")
     before = times(out)
-    assert main([*command, "--transfer.chains=[[text, roles, links]]", "--transfer.sizes=[null]", f"--out={out}"]) == 0
+    assert (
+        main(
+            [*command, "--transfer.chains=[[text, roles, links]]", "--transfer.sizes=[null]", f"--out={out}"]
+        )
+        == 0
+    )
     assert times(out).keys() - before.keys() == {"text+roles+links"}
     assert before.items() <= times(out).items()
     assert "loaded: encoder; features\nnew: direction; relation_type\nfrozen: word" in capsys.readouterr().err
