@@ -56,8 +56,9 @@ class MixedBatches:
         self.epoch = 0
         sizes = np.array([part.count for part in parts])
         weights = (sizes / max(sizes.max(), 1)) ** (1 / temperature) * (sizes > 0)
+        steps = max(sizes.sum(), parts[0].steps)  # the first corpus's include data.min_batches
         for part, weight in zip(parts, weights, strict=True):
-            part.steps = max(round(sum(sizes) * weight / weights.sum()), 1) if part.count else 0
+            part.steps = max(round(steps * weight / weights.sum()), 1) if part.count else 0
 
     def __len__(self) -> int:
         return sum(map(len, self.parts))

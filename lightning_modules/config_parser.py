@@ -26,6 +26,7 @@ class ConfigParser(LightningArgumentParser):
         keys = [action.dest for action in self._actions]
         group = re.search(r"Group '([\w.]+)'", message)
         key = ".".join(match[1] for match in (group, unknown) if match)
+        key = ".".join(key.split(".")[:2])  # anything further is an entry of a mapping
         close = get_close_matches(key, keys, n=1) if unknown and key not in keys else []
         hint = f"Did you mean {close[0]}? " if close else ""
         raise InputError(f"{message}\n{hint}`{self.prog} --help` lists the keys and their types.")
@@ -45,17 +46,25 @@ class ConfigParser(LightningArgumentParser):
 
 def resolve_configs(argv: Sequence[str]) -> tuple[list[str], bool]:
     """The arguments with bundled names turned into paths, and whether any of them names a corpus."""
-    args, named = [], False
+    args = []
     for argument in joined_configs(argv):
         if argument.startswith("--config="):
             name = argument.removeprefix("--config=")
-            values = read_config(name)
-            named |= "data.corpus" in values or (
-                isinstance(values.get("data"), dict) and "corpus" in values["data"]
-            )
             argument = argument if _is_inline(name) else f"--config={find_config(name)}"
         args.append(argument)
-    return args, named or any(argument.partition("=")[0] == "--data.corpus" for argument in args)
+    flagged = any(argument.partition("=")[0] == "--data.corpus" for argument in args)
+    return args, corpus_of(args) is not None or flagged
+
+
+def corpus_of(argv: Sequence[str]) -> Any:
+    """The last corpus that the configs among the arguments name, if any."""
+    corpus = None
+    for argument in joined_configs(argv):
+        if argument.startswith("--config="):
+            values = read_config(argument.removeprefix("--config="))
+            section = values["data"] if isinstance(values.get("data"), dict) else {}
+            corpus = section.get("corpus", values.get("data.corpus", corpus))
+    return corpus
 
 
 def joined_configs(argv: Sequence[str]) -> list[str]:
@@ -74,7 +83,14 @@ def around(argv: Sequence[str], variant: Mapping[str, Any]) -> list[str]:
     keys = dict(variant)
     configs = keys.pop("config", [])
     under = [f"--config={name}" for name in (configs if isinstance(configs, list) else [configs])]
-    return [*under, *argv, *([f"--config={json.dumps(keys)}"] if keys else [])]
+    # One entry of a mapping, such as model.heads.relation, can be set by a flag alone.
+    entries = [f"--{key}={json.dumps(keys.pop(key))}" for key in list(keys) if key.count(".") > 1]
+    return [*under, *argv, *([inline(keys)] if keys else []), *entries]
+
+
+def inline(values: Mapping[str, Any]) -> str:
+    """As one argument. YAML reads some words as dates, which JSON has only as text."""
+    return f"--config={json.dumps(values, default=str)}"
 
 
 def _is_inline(name: str) -> bool:

@@ -1,25 +1,18 @@
 """The shared Hugging Face encoder: token blocks in, one vector per slot out."""
 
-import logging
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import torch
-import transformers
 from torch import Tensor, nn
-from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from datamodules.batching.batch import TokenBatch
-from datamodules.errors import InputError
 from datamodules.layouts.tokenizer import UnitTokenizer
+from lightning_modules.encoder_loading import load_encoder, max_length
 from lightning_modules.frozen_layers import STACKS, FrozenLayers
 from lightning_modules.settings import ModelSettings
-
-log = logging.getLogger(__name__)
-
-DEFAULT_LENGTH = 512
 
 
 class Slots(NamedTuple):
@@ -32,13 +25,13 @@ class Encoder(nn.Module):
 
     def __init__(self, settings: ModelSettings, markers: int, saved: Path | None = None) -> None:
         super().__init__()
-        self.network, tokenizer = _load(settings, saved)
+        self.network, tokenizer = load_encoder(settings, saved)
         # Nothing reads the pooler, and DDP rejects unused parameters.
         if getattr(self.network, "pooler", None) is not None:
             self.network.pooler = None
         self.network.get_input_embeddings().requires_grad_(not settings.freeze_embeddings)
         self.size: int = self.network.config.hidden_size
-        self.tokenizer = UnitTokenizer(tokenizer, _max_length(settings, self.network, tokenizer))
+        self.tokenizer = UnitTokenizer(tokenizer, max_length(settings, self.network, tokenizer))
         # Markers live outside the vocabulary: no text can spell one, and they learn when it is frozen.
         self.markers = None
         if markers:
@@ -151,59 +144,3 @@ class Encoder(nn.Module):
     def save_description(self, folder: Path) -> None:
         self.network.config.save_pretrained(folder)
         self.tokenizer.tokenizer.save_pretrained(folder)
-
-
-def _load(settings: ModelSettings, saved: Path | None) -> tuple[Any, Any]:
-    # Their report of unused pre-training weights reads like a fault, and is none here.
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    source = str(saved or settings.encoder)
-    try:
-        config = AutoConfig.from_pretrained(source, trust_remote_code=False)
-        tokenizer = AutoTokenizer.from_pretrained(source, trust_remote_code=False)
-        _check_kind(source, config, tokenizer)
-        for name in ("attention_probs_dropout_prob", "attention_dropout"):
-            if settings.attention_dropout is not None and hasattr(config, name):
-                setattr(config, name, settings.attention_dropout)
-        if settings.encoder_layers and settings.encoder_layers < config.num_hidden_layers:
-            log.info("%s: using %d of %d layers", source, settings.encoder_layers, config.num_hidden_layers)
-            config.num_hidden_layers = settings.encoder_layers
-        if saved:
-            return AutoModel.from_config(config, dtype=torch.float32), tokenizer
-        return AutoModel.from_pretrained(source, config=config, dtype=torch.float32), tokenizer
-    except InputError:
-        raise
-    except Exception as error:  # The hub, safetensors and tokenizers share no narrower class.
-        reason = str(error).strip().partition("\n")[0]
-        fix = (
-            "Copy the whole model folder again."
-            if saved
-            else "Check the name on huggingface.co and your network, or give --model.encoder a local folder."
-        )
-        raise InputError(f"cannot load the encoder {source}: {reason}\n{fix}") from error
-
-
-def _check_kind(source: str, config: Any, tokenizer: Any) -> None:
-    special = (tokenizer.cls_token_id, tokenizer.sep_token_id, tokenizer.pad_token_id)
-    if config.is_encoder_decoder or None in special:
-        raise InputError(
-            f"{source} is not a text encoder with start, separator and padding tokens.\n"
-            "Give --model.encoder one of the BERT or RoBERTa kind."
-        )
-    # Without its files, transformers makes up a tokenizer that reads every word as unknown.
-    if len(tokenizer) <= len(tokenizer.all_special_ids):
-        raise InputError(f"{source} has no vocabulary.\nPut the encoder's tokenizer files beside its config.")
-
-
-def _max_length(settings: ModelSettings, network: Any, tokenizer: Any) -> int:
-    limit = getattr(network.config, "max_position_embeddings", DEFAULT_LENGTH)
-    positions = getattr(getattr(network, "embeddings", None), "position_embeddings", None)
-    if getattr(positions, "padding_idx", None) is not None:
-        limit -= positions.padding_idx + 1  # type: ignore[union-attr]  # RoBERTa counts from after it
-    limit = min(limit, tokenizer.model_max_length)
-    if settings.max_length is not None and settings.max_length > limit:
-        raise InputError(
-            f"model.max_length is {settings.max_length}, but {settings.encoder} reads {limit} tokens.\n"
-            f"Set it to {limit} or less."
-        )
-    return settings.max_length or min(limit, DEFAULT_LENGTH)

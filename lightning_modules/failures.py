@@ -9,9 +9,10 @@ from types import FrameType
 from datamodules.errors import InputError
 
 OUT_OF_MEMORY = (
-    "out of memory.\nLower data.batch_tokens (or data.batch_size), and raise trainer.accumulate_grad_batches "
-    "to make up for it; or set model.gradient_checkpointing true. For long documents, lower "
-    "model.passage_tokens. To predict, use a device with more memory, or split the longest documents."
+    "out of memory.\nSet model.gradient_checkpointing true, and resume. Or start anew with a lower "
+    "data.batch_tokens (or data.batch_size), a higher trainer.accumulate_grad_batches to make up for it, and "
+    "for long documents a lower model.passage_tokens. To predict, use a device with more memory, or split "
+    "the longest documents."
 )
 
 

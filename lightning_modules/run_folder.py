@@ -16,22 +16,12 @@ from datamodules.atomic import STAGE_PREFIX, write_text
 from datamodules.document import Document
 from datamodules.errors import InputError
 from datamodules.formats import write_documents
-from lightning_modules.settings import SPEED_SETTINGS
+from lightning_modules.run_identity import decisive
 
 Config = dict[str, Any]
 
 DEFAULT_PARENT = Path("runs")
 LOCK = ".lock"
-# The other trainer keys say where and how fast a run goes, and may change when it is resumed.
-DECISIVE_TRAINER_KEYS = (
-    "max_epochs",
-    "max_steps",
-    "accumulate_grad_batches",
-    "gradient_clip_val",
-    "limit_train_batches",
-    "limit_val_batches",
-    "limit_test_batches",
-)
 
 
 class RunFolder:
@@ -114,7 +104,8 @@ class RunFolder:
             self.unused(self.path, "")
             return
         stored, asked = decisive(self.read_config()), decisive(config)
-        if "seed_everything" not in stored or "model.encoder" not in stored:
+        other_command = ("active.strategy" in stored) != ("active.strategy" in asked)
+        if other_command or "seed_everything" not in stored or "model.encoder" not in stored:
             raise self._taken()
         # A key that only one of them has was added by a later release, and is at its default.
         for key in (key for key in stored if key in asked and key not in free):
@@ -159,18 +150,3 @@ class RunFolder:
 def _matters(entry: Path) -> bool:
     """A killed run may leave its lock, or a file that was never finished."""
     return entry.name != LOCK and not entry.name.startswith(STAGE_PREFIX)
-
-
-def decisive(config: Mapping[str, Any]) -> Config:
-    """The keys that decide what a run learns, flat."""
-    flat: Config = {}
-    for section, values in config.items():
-        if section == "trainer":
-            values = {key: values[key] for key in DECISIVE_TRAINER_KEYS if key in values}
-        if section in ("tags", "keep_checkpoints"):
-            continue
-        if isinstance(values, dict):
-            flat |= {f"{section}.{key}": value for key, value in values.items() if key not in SPEED_SETTINGS}
-        else:
-            flat[section] = values
-    return flat

@@ -86,5 +86,8 @@ def _open_output(path: Path | None, encoding: str) -> Iterator[TextIO]:
         yield sys.stdout
         sys.stdout.flush()
     else:
-        with replacing(path) as staged, staged.open("w", encoding=encoding, newline="") as stream:
+        with (
+            replacing(path, durable=True) as staged,
+            staged.open("w", encoding=encoding, newline="") as stream,
+        ):
             yield stream

@@ -4,7 +4,8 @@ from datamodules import ranks
 from lightning_modules.cli import RunCLI
 from lightning_modules.commands.loops import RESUME, loop_folder
 from lightning_modules.failures import resumable
-from lightning_modules.loops.active import ActivePlan, Simulation
+from lightning_modules.loops.active import Simulation
+from lightning_modules.loops.active_plan import ActivePlan
 from lightning_modules.reporting.files import report_on
 
 

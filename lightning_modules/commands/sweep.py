@@ -12,7 +12,7 @@ from lightning_modules.cli import RunCLI
 from lightning_modules.commands.loops import RESUME
 from lightning_modules.config_parser import ConfigParser
 from lightning_modules.failures import resumable
-from lightning_modules.loops.active import ActivePlan
+from lightning_modules.loops.active_plan import ActivePlan
 from lightning_modules.loops.sweep import environments, log_file, run_points
 from lightning_modules.loops.sweep_plan import Point, SweepPlan, separate
 from lightning_modules.loops.transfer_plan import TransferPlan

@@ -3,7 +3,7 @@
 import json
 import logging
 import shutil
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +13,18 @@ from callbacks.acquisition import make_strategy
 from datamodules import ranks
 from datamodules.atomic import replacing, write_text
 from datamodules.errors import InputError
-from datamodules.pool import ItemKind, labelled_pool, revealed
+from datamodules.pool import labelled_pool, revealed
 from lightning_modules.carrying import check_encoder
 from lightning_modules.cli import RunCLI
 from lightning_modules.frozen_layers import shared_cache
-from lightning_modules.heads import HEADS, head_weights
-from lightning_modules.loops.assembly import open_parts, pretrains
+from lightning_modules.loops.active_plan import ActivePlan
+from lightning_modules.loops.assembly import (
+    open_parts,
+    pretrains,
+    rehearse,
+    require_pair_heads,
+    starved_by_pairs,
+)
 from lightning_modules.loops.learner import ask, learn
 from lightning_modules.run_folder import RunFolder
 
@@ -28,47 +34,6 @@ ROUNDS_VERSION = 1
 Round = dict[str, Any]
 # A finished run can be given more rounds, or other rules for stopping.
 FREE = ("active.rounds", "active.target", "active.patience", "active.min_gain")
-
-
-@dataclass
-class ActivePlan:
-    """Active learning. For a warm start, give model_dir.
-
-    Args:
-        strategy: A bundled name, or your own class as package.module.Class.
-        options: The strategy's arguments.
-        rounds: At most this many.
-        budget: The items that are labelled in each round.
-        unit: What an item is: a (head, tail) pair, a unit with every link from it, or a document.
-        target: Stop once val/score has reached this.
-        patience: Stop after this many rounds in which val/score has gained no more than min_gain.
-        min_gain: See patience.
-    """
-
-    strategy: str = "reading_cost"
-    options: dict[str, Any] = field(default_factory=dict)
-    rounds: int = 10
-    budget: int = 500
-    unit: ItemKind = "pairs"
-    target: float | None = None
-    patience: int | None = None
-    min_gain: float = 0.0
-
-    def __post_init__(self) -> None:
-        for name in ("rounds", "budget", "patience"):
-            if getattr(self, name) is not None and getattr(self, name) < 1:
-                raise InputError(f"active.{name} is {getattr(self, name)}.\nSet it to 1 or more.")
-
-    def reason_to_stop(self, scores: list[float], open_items: int) -> str | None:
-        """`scores` are the validation scores of the rounds so far."""
-        if scores and self.target is not None and scores[-1] >= self.target:
-            return "the target is reached"
-        earlier = scores[: -self.patience] if self.patience else []
-        if earlier and max(scores[len(earlier) :]) <= max(earlier) + self.min_gain:
-            return "the score has levelled off"
-        if not open_items:
-            return "the pool is empty"
-        return "the budget is spent" if len(scores) >= self.rounds else None
 
 
 class Simulation:
@@ -105,18 +70,22 @@ class Simulation:
                 "each round trains one supervised model on what has been picked.\n"
                 "Drop baseline, joint.corpora, pre-training heads, data.train_size and data.folds."
             )
-        if self.config["model"]["heads_given"] and self.plan.unit != "pairs":
-            raise InputError("with heads given, the pool is made of pairs.\nSet --active.unit pairs.")
+        if self.config["trainer"]["limit_val_batches"] == 0:
+            raise InputError("each round needs its validation score.\nDrop trainer.limit_val_batches.")
         if self.cli.source:
             check_encoder(self.cli.source, self.config["model"], self.config["model_dir"])
 
     def _open_pool(self) -> None:
         (part,) = open_parts(self.config).values()
-        heads = head_weights(part.settings, part.data.corpus.scheme)
-        if self.plan.unit == "pairs" and not any(HEADS[name].reads_pairs for name in heads):
-            raise InputError("no head that is on learns from pairs.\nSet --active.unit units.")
+        unit = self.plan.unit or ("units" if starved_by_pairs(part) else "pairs")
+        self.plan = replace(self.plan, unit=unit)
+        if unit == "pairs":
+            require_pair_heads(part, "active.unit")
+        elif part.settings.heads_given:
+            raise InputError("with heads given, the pool is made of pairs.\nSet --active.unit pairs.")
+        rehearse(self.config, self.config["model_dir"])
         self.gold = part.data.documents("train")
-        self.pool = labelled_pool(self.gold, self.plan.unit, part.settings.window, part.settings.heads_given)
+        self.pool = labelled_pool(self.gold, unit, part.settings.window, part.settings.heads_given)
         if not len(self.pool):
             raise InputError(f"the training split has no {self.plan.unit}.\nChoose another --active.unit.")
 
@@ -194,7 +163,7 @@ class Simulation:
         with replacing(self.folder.model, durable=True) as new:
             shutil.copytree(last.model, new)
         if last.predictions.exists():
-            with replacing(self.folder.predictions) as new:
+            with replacing(self.folder.predictions, durable=True) as new:
                 shutil.copyfile(last.predictions, new)
         spent = {
             f"active/{key}": rounds[-1][key] for key in ("round", "labels", "links", "documents", "words")

@@ -13,6 +13,7 @@ from datamodules.scheme import Scheme
 from lightning_modules import saved_model
 from lightning_modules.baselines import BASELINES
 from lightning_modules.carrying import carry, check_encoder
+from lightning_modules.encoder_loading import rehearse_encoder
 from lightning_modules.heads import HEADS, head_weights
 from lightning_modules.heads.pretraining import PRETRAINING_HEADS, pretraining_weights
 from lightning_modules.joint import JointModel
@@ -75,7 +76,32 @@ def open_parts(config: Config) -> dict[str, Part]:
             part.data.documents(split)
         if not config["baseline"]:
             head_weights(part.settings, part.data.corpus.scheme)
+            if part.data.train_size is not None and part.data.size_unit == "pairs":
+                require_pair_heads(part, "data.size_unit")
     return parts
+
+
+def starved_by_pairs(part: Part) -> list[str]:
+    """The heads that have a say in val/score, and learn nothing from a labelled pair."""
+    heads = head_weights(part.settings, part.data.corpus.scheme)
+    deciding = [name for name in heads if name not in part.settings.auxiliary_heads] or heads
+    return [name for name in deciding if not HEADS[name].reads_pairs]
+
+
+def require_pair_heads(part: Part, key: str) -> None:
+    if starved := starved_by_pairs(part):
+        raise InputError(
+            f"a labelled pair teaches nothing to {', '.join(starved)}.\n"
+            f"Set --{key} units, or switch those heads off."
+        )
+
+
+def rehearse(config: Config, model_dir: str | None) -> None:
+    """Refuse an encoder that a run would fail on. `model_dir` is the saved model that it comes from."""
+    if not config["baseline"]:
+        rehearse_encoder(
+            ModelSettings(**config["model"]), saved_model.find(model_dir)[0] if model_dir else None
+        )
 
 
 def assemble(config: Config, parts: dict[str, Part]) -> tuple[EncoderModule, BatchedDataModule]:
@@ -103,6 +129,8 @@ def _text_part(config: Config, settings: ModelSettings) -> Part:
         )
     pretraining_weights(settings)
     values = dict(config["data"])
+    if values["train_size"] is not None:
+        raise InputError("data.train_size counts labels, and pre-training reads none.\nDrop it.")
     if values["corpus"] == "custom":
         values["options"] = (values["options"] or {}) | {"text_only": True}
     data = CorpusDataModule(**values)

@@ -46,7 +46,10 @@ class Fitting:
             self.best = BestCheckpoint(folder.checkpoints, checkpoint)
             callbacks += [
                 self.best,
-                ModelCheckpoint(folder.checkpoints, "last", enable_version_counter=False),
+                # Not at a validation within an epoch, from where the epoch's batches would start again.
+                ModelCheckpoint(
+                    folder.checkpoints, "last", enable_version_counter=False, save_on_train_epoch_end=True
+                ),
             ]
         logger = TensorBoardLogger(folder.path, name="", version="", default_hp_metric=False)
         self.trainer: Trainer = cli.new_trainer(callbacks, logger=logger)

@@ -20,6 +20,8 @@ if TYPE_CHECKING:  # A worker imports this module first, and must set its enviro
 
 log = logging.getLogger(__name__)
 
+GRACE_SECONDS = 10
+
 
 class Task(NamedTuple):
     argv: list[str]
@@ -45,8 +47,9 @@ class Worker:
             self.process.join()
             return self.process.exitcode or 1
 
-    def stop(self) -> None:
+    def stop(self, idle: bool = True) -> None:
         self.connection.close()
+        self.process.join(GRACE_SECONDS if idle else 0)  # an idle one ends by itself, and tidies up
         self.process.terminate()
         self.process.join()
 
@@ -88,7 +91,9 @@ def run_points(
                     outcome,
                 )
     finally:
-        for worker in (*idle, *(worker for worker, _ in busy.values())):
+        for worker, _ in busy.values():
+            worker.stop(idle=False)
+        for worker in idle:
             worker.stop()
     return failed
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from datamodules.errors import InputError
-from lightning_modules.config_parser import around, joined_configs, read_config
+from lightning_modules.config_parser import around, inline, joined_configs, read_config
 
 REPEATS = {"seed_everything": "seed", "data.fold": "fold"}
 NAME_LENGTH = 80
@@ -59,8 +59,8 @@ class SweepPlan:
             )
             for variant in variants:
                 argv = around(argv, {key: value for key, value in variant.items() if key != "config"})
-            tags = {axis: name for axis, name in named.items() if axis not in REPEATS}
-            points[folder] = Point(folder, [*argv, f"--tags={json.dumps(tags)}"])
+            tags = _tags_in(argv) | {axis: name for axis, name in named.items() if axis not in REPEATS}
+            points[folder] = Point(folder, [*argv, f"--tags={json.dumps(tags, default=str)}"])
         return list(points.values())
 
     def _values(self, axis: str) -> list[tuple[str, dict[str, Any]]]:
@@ -83,14 +83,21 @@ def separate(argv: Sequence[str]) -> tuple[list[str], list[str]]:
         values = read_config(argument.removeprefix("--config=")) if argument.startswith("--config=") else {}
         mine = {key: values.pop(key) for key in list(values) if key.partition(".")[0] in ("sweep", "out")}
         if mine:
-            own.append(f"--config={json.dumps(mine)}")
-            shared += [f"--config={json.dumps(values)}"] if values else []
+            own.append(inline(mine))
+            shared += [inline(values)] if values else []
             continue
         if argument.startswith("--") or argument == "-h":
             flag = re.split(r"[.=]", argument)[0]
             target = own if flag in ("--sweep", "--out", "--print_config", "--help", "-h") else shared
         target.append(argument)
     return own, shared
+
+
+def _tags_in(argv: Sequence[str]) -> dict[str, Any]:
+    configs = (read_config(a.removeprefix("--config=")) for a in argv if a.startswith("--config="))
+    return {
+        k: v for values in configs if isinstance(values.get("tags"), dict) for k, v in values["tags"].items()
+    }
 
 
 def _listed(value: Any) -> list[Any]:

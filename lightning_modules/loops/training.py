@@ -24,7 +24,8 @@ from lightning_modules.loops.assembly import Part, assemble, open_parts, pretrai
 from lightning_modules.loops.evaluation import Evaluation, evaluate
 from lightning_modules.loops.fitting import Fitting
 from lightning_modules.model_card import model_card
-from lightning_modules.run_folder import DECISIVE_TRAINER_KEYS, Config, RunFolder
+from lightning_modules.run_folder import Config, RunFolder
+from lightning_modules.run_identity import DECISIVE_TRAINER_KEYS
 from lightning_modules.saved_model import System
 
 log = logging.getLogger(__name__)

@@ -7,9 +7,9 @@ from pathlib import Path
 from datamodules.errors import InputError
 from lightning_modules.carrying import check_encoder
 from lightning_modules.cli import RunCLI
-from lightning_modules.config_parser import around
+from lightning_modules.config_parser import around, corpus_of
 from lightning_modules.frozen_layers import shared_cache
-from lightning_modules.loops.assembly import open_parts, pretrains
+from lightning_modules.loops.assembly import open_parts, pretrains, rehearse
 from lightning_modules.loops.training import train_once
 from lightning_modules.loops.transfer_plan import Chain, TransferPlan
 from lightning_modules.run_folder import Config, RunFolder
@@ -49,10 +49,23 @@ class Transfer:
             try:
                 if cli:
                     open_parts(config | {"model_dir": config["model_dir"] or (len(chain) > 1 and "source")})
+                    rehearse(config, self._parsed[chain[:1]][1]["model_dir"])
             except InputError as error:
                 raise InputError(f"stage {' → '.join(chain)}: {error}") from error
         for stage in self.stages.values():
             RunFolder(stage.folder).check_same(stage.config, stage.free)
+            if not RunFolder(stage.folder).config.exists():
+                self._check_no_heirs(stage.folder)
+
+    def _check_no_heirs(self, source: Path) -> None:
+        """They would pass for having started from the source that is trained now."""
+        for heir in sorted(self.out.glob(f"seed-*/{source.name}+*/config.yaml")):
+            start = Path(RunFolder(heir.parent).read_config().get("model_dir") or "")
+            if start.parts[-2:] == source.parts[-2:]:
+                raise InputError(
+                    f"{heir.parent} started from an earlier {source}, which is gone.\n"
+                    "Restore the one, or remove the other too."
+                )
 
     def run(self) -> None:
         with shared_cache():
@@ -74,7 +87,9 @@ class Transfer:
             )
         if size is not None:
             config["data"] = config["data"] | {"train_size": size}
-        config["tags"] = config["tags"] | {"source": " → ".join(chain[:-1]) or NO_SOURCE, "target": chain[-1]}
+        start = self._parse(chain[:1])[1]["model_dir"] if self._parse(chain[:1])[0] else None
+        sources = [Path(start).name, *chain[:-1]] if start else chain[:-1]
+        config["tags"] = config["tags"] | {"source": " → ".join(sources) or NO_SOURCE, "target": chain[-1]}
         folder = self.out / f"seed-{seed}" / ("+".join(chain) + ("" if size is None else f"@{size}"))
         trained_here = len(chain) > 1 and self._parse(chain[:-1])[0] is not None
         self.stages.setdefault(folder, Stage(cli, config, folder, ("model_dir",) if trained_here else ()))
@@ -99,6 +114,12 @@ class Transfer:
         argv = around(self.cli.argv, stage)
         cli = RunCLI("transfer", argv, source=source and source["model"], plan=TransferPlan)
         config = cli.values()
+        own = corpus_of(around([], stage))
+        if own not in (None, config["data"]["corpus"]):
+            raise InputError(
+                f"its corpus is {own}, but the command's other settings give every stage "
+                f"{config['data']['corpus']}.\nName corpora in the stages only."
+            )
         if config["data"]["folds"] is not None and config["data"]["fold"] is None:
             raise InputError("a stage is one run, not one per fold.\nSet data.fold, or drop data.folds.")
         if source and source.get("baseline"):

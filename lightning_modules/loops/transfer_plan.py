@@ -53,6 +53,8 @@ class TransferPlan:
                 "there is nothing to train.\nList transfer.chains, as in [[cdcp], [abstrct, cdcp]], "
                 "and leave neither transfer.sizes nor transfer.seeds empty."
             )
+        if any(seed not in range(2**32) for seed in self.seeds or ()):
+            raise InputError(f"transfer.seeds is {self.seeds}.\nGive numbers from 0 to {2**32 - 1}.")
         for chain in chains:
             if self.is_saved_model(chain[-1]) or any("model_dir" in self.stage(name) for name in chain[1:]):
                 raise InputError(

@@ -9,7 +9,7 @@ from datamodules.corpora import open_corpus
 from datamodules.document import Document
 from datamodules.errors import InputError
 from datamodules.formats import read_documents
-from lightning_modules.reporting.records import run_folders
+from lightning_modules.reporting.records import read_records, run_folders
 from lightning_modules.reporting.scores import TITLES
 from lightning_modules.reporting.table import Cell, Spread, Table
 from lightning_modules.scoring.breakdown import CONFIDENCE, per_id
@@ -52,6 +52,8 @@ def compare(first: Path, second: Path, resamples: int, seed: int) -> Table:
             raise InputError(
                 f"{path} holds no run with a predictions.jsonl.\nGive a tested run, or its seeds' folder."
             )
+        if len({(record.name(), record.size) for record in read_records([path])}) > 1:
+            raise InputError(f"{path} holds runs of several systems.\nGive the folder of one system's seeds.")
     data = sides[0][0].read_config()["data"]
     files = {split: data[split] for split in ("train", "val", "test") if data.get(split)}
     corpus = open_corpus(data["corpus"], **(data.get("options") or {}) | files)

@@ -2,13 +2,15 @@
 
 import json
 import logging
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from datamodules.errors import InputError
-from lightning_modules.run_folder import RunFolder, decisive
+from lightning_modules.run_folder import RunFolder
+from lightning_modules.run_identity import decisive
 
 log = logging.getLogger(__name__)
 
@@ -55,7 +57,7 @@ def read_records(paths: Sequence[str | Path]) -> list[Record]:
         raise InputError(
             f"{', '.join(map(str, paths))}: no finished run was found.\nGive folders with a metrics.json."
         )
-    return _named(records)
+    return _named(_without_places(records))
 
 
 def dump_records(records: Iterable[Record]) -> str:
@@ -81,10 +83,11 @@ def _from_folder(folder: RunFolder) -> Iterator[Record]:
     metrics = {
         key: round(v, 6) for key, v in folder.read_metrics().items() if not key.startswith("left_out/")
     }
-    settings = {key: _short(value) for key, value in decisive(config).items() if value not in (None, [], {})}
-    further = [corpus["name"] for corpus in config.get("joint", {}).get("corpora", ())]
-    if further:
-        settings["joint.corpora"] = further
+    further = {corpus["name"]: corpus for corpus in config.get("joint", {}).get("corpora", ())}
+    settings = decisive(config) | {"joint.corpora": list(further)}
+    for name, own in further.items():
+        settings |= {f"joint.{name}.{key}": value for key, value in decisive(own).items() if key != "name"}
+    settings = {key: value for key, value in settings.items() if value not in (None, [], {})}
     curve = folder.path / "curve.json"
     try:
         rounds = json.loads(curve.read_bytes())["rounds"] if curve.exists() else []
@@ -103,11 +106,29 @@ def _from_folder(folder: RunFolder) -> Iterator[Record]:
         yield replace(record, corpus=name, metrics=own)
 
 
-def _short(value: Any) -> Any:
-    """A path says where a machine keeps things, which a shared report should not."""
-    if isinstance(value, list):
-        return list(map(_short, value))
-    return Path(value).name if isinstance(value, str) and Path(value).is_absolute() else value
+def _without_places(records: list[Record]) -> list[Record]:
+    """A shared report should not say where a machine keeps things. A path keeps its distinctive end."""
+    values = [value for record in records for value in record.settings.values()]
+    paths = {_parts(item) for value in values for item in (value if isinstance(value, list) else [value])}
+
+    def short(value: Any) -> Any:
+        if isinstance(value, list):
+            return list(map(short, value))
+        if not (parts := _parts(value)):
+            return value
+        length = 1
+        while any(other != parts and other[-length:] == parts[-length:] for other in paths):
+            length += 1
+        return "/".join(parts[-length:])
+
+    return [replace(r, settings={key: short(value) for key, value in r.settings.items()}) for r in records]
+
+
+def _parts(value: Any) -> tuple[str, ...]:
+    """Of an absolute path, without the folders that only tell repeats apart."""
+    if not (isinstance(value, str) and Path(value).is_absolute()):
+        return ()
+    return tuple(part for part in Path(value).parts[1:] if not re.fullmatch(r"((seed|fold)-\d+,?)+", part))
 
 
 def _from_file(path: Path) -> Iterator[Record]:

@@ -11,7 +11,8 @@ from lightning_modules.baselines import BASELINES
 from lightning_modules.cli import RunCLI
 from lightning_modules.commands import sweep
 from lightning_modules.heads import head_weights
-from lightning_modules.loops.active import ActivePlan, Simulation
+from lightning_modules.loops.active import Simulation
+from lightning_modules.loops.active_plan import ActivePlan
 from lightning_modules.loops.assembly import as_pretraining, pretrains
 from lightning_modules.loops.transfer import Transfer
 from lightning_modules.loops.transfer_plan import TransferPlan

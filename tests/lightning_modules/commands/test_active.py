@@ -4,10 +4,12 @@ import shutil
 import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
+from datamodules.batching.labels import UNKNOWN
 from datamodules.corpora import open_corpus
 from datamodules.formats import read_documents
 from lightning_modules.loops import active
-from lightning_modules.loops.active import ActivePlan
+from lightning_modules.loops.active_plan import ActivePlan
+from lightning_modules.model import ArgumentModel
 from lightning_modules.run import main
 
 
@@ -43,6 +45,26 @@ def test_each_round_trains_on_what_has_been_picked_and_no_more(finished):
         assert row["words"] == sum(len(gold[name].text.split()) for name in {name for name, _ in picked})
 
 
+def test_the_loss_sees_no_label_but_the_revealed_ones(command, tmp_path, monkeypatch):
+    def watched(model, outputs, batch):
+        if model.training:
+            units = [(example.document.id, unit) for example in batch.examples for unit, _ in example.units]
+            seen.update(unit for unit, label in zip(units, batch.unit_type, strict=True) if label != UNKNOWN)
+        return losses(model, outputs, batch)
+
+    seen, losses = set(), ArgumentModel.losses
+    monkeypatch.setattr(ArgumentModel, "losses", watched)
+    assert main([*command, "--active.rounds=1", "--active.unit=null", f"--out={tmp_path}"]) == 0
+    asked = json.loads((tmp_path / "rounds/1.picks.json").read_text())["asked"]
+    assert len(seen) == 10
+    assert seen == {(entry["id"], unit) for entry in asked for unit in entry["units"]}
+
+
+def test_it_takes_no_folder_of_fit_and_fit_none_of_its(finished, sample_run, refused):
+    assert "is in use" in refused("active", "--config", sample_run / "config.yaml", "--out", sample_run)
+    assert "is in use" in refused("fit", "--ckpt_path=last", "--out", finished)
+
+
 def test_the_folder_has_the_curve_and_the_last_model(finished, capsys):
     rounds = rounds_of(finished)
     curve = EventAccumulator(str(finished)).Reload().Scalars("by_units/val/score")
@@ -56,7 +78,7 @@ def test_the_folder_has_the_curve_and_the_last_model(finished, capsys):
 
 def test_an_interrupted_run_picks_what_an_unbroken_one_did(command, finished, tmp_path, monkeypatch):
     def interrupted(cli, config, answered, folder):
-        if folder.name == "2":
+        if folder.name == "1":
             raise OSError("power cut")
         return learn(cli, config, answered, folder)
 
@@ -119,7 +141,10 @@ def test_when_it_stops(plan, scores, open_items, reason):
         (["--active.budget=0"], "1 or more"),
         (["--active.unit=words"], "active.unit"),
         (["--active.unit=pairs", "--model.heads={unit_type: 1}"], "--active.unit units"),
+        (["--active.unit=pairs"], "teaches nothing to"),
         (["--baseline=adjacent"], "Drop baseline"),
+        (["--model.max_length=9999"], "128 tokens"),
+        (["--trainer.limit_val_batches=0"], "validation score"),
     ],
 )
 def test_bad_settings_are_refused_and_leave_no_folder(command, refused, tmp_path, flags, expected):

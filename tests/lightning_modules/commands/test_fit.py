@@ -89,11 +89,11 @@ def test_the_saved_config_repeats_the_run_and_another_seed_does_not(sample_run, 
 class Meddler(Callback):
     """Wrecks the weights from one epoch on, or interrupts it."""
 
-    def __init__(self, epoch: int, interrupt: bool = False):
-        self.epoch, self.interrupt = epoch, interrupt
+    def __init__(self, epoch: int, interrupt: bool = False, done: float = 0.0):
+        self.epoch, self.interrupt, self.done = epoch, interrupt, done
 
-    def on_train_batch_end(self, trainer, pl_module, *args):
-        if trainer.current_epoch >= self.epoch:
+    def on_train_batch_end(self, trainer, pl_module, outputs, batch, index):
+        if trainer.current_epoch >= self.epoch and index >= self.done * trainer.num_training_batches:
             if self.interrupt:
                 raise OSError("power cut")
             for parameter in pl_module.heads.parameters():
@@ -129,6 +129,16 @@ def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(sample_run, medd
     assert without_time(metrics_of(tmp_path)) == without_time(metrics_of(sample_run))
     resumed, unbroken = (load_file(run / "model/model.safetensors") for run in (tmp_path, sample_run))
     torch.testing.assert_close(resumed, unbroken, rtol=0, atol=0)
+
+
+def test_resuming_is_exact_with_validations_inside_an_epoch(fit, tiny_flags, meddler, tmp_path):
+    flags = ["--trainer.val_check_interval=0.5", "--trainer.max_epochs=2", "--trainer.logger=false"]
+    command = ["fit", *tiny_flags, *flags, f"--out={tmp_path}/broken"]
+    assert main([*command, *meddler(epoch=1, interrupt=True, done=0.7)]) == 2
+    assert main([*command, "--ckpt_path=last"]) == 0
+    fit(tmp_path / "whole", *flags)
+    resumed, unbroken = (torch.load(tmp_path / run / "checkpoints/last.ckpt") for run in ("broken", "whole"))
+    torch.testing.assert_close(resumed["state_dict"], unbroken["state_dict"], rtol=0, atol=0)
 
 
 @pytest.mark.parametrize("out", ["moved", "new"])

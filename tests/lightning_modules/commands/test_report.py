@@ -37,6 +37,22 @@ def report(tmp_path, capsys):
     return run
 
 
+def test_paths_tell_systems_apart_by_their_ends_and_not_by_seeds(write_run, report):
+    write_run("a", 0.2, 1, encoder="/home/me/x/seed-1/model")
+    write_run("b", 0.4, 2, encoder="/home/me/x/seed-2/model")
+    write_run("c", 0.5, 1, encoder="/home/me/y/seed-1/model")
+    output = report()
+    assert "| encoder=x/model | 1 2 | .300" in output
+    assert "| encoder=y/model | 1 | .500" in output
+
+
+def test_a_comparison_takes_one_system_a_side(write_run, refused, tmp_path):
+    for window in (5, 20):
+        write_run(str(window), 0.2, window=window)
+        (tmp_path / f"runs/{window}/predictions.jsonl").touch()
+    assert "several systems" in refused("report", "--compare", tmp_path / "runs", tmp_path / "runs/5")
+
+
 def test_only_repeats_are_averaged_and_the_paper_stands_beside_them(write_run, report):
     for seed, score in enumerate([0.30, 0.32, 0.37], start=1):
         write_run(f"a{seed}", score, seed, window=20)

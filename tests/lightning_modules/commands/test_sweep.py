@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from lightning_modules.cli import RunCLI
 from lightning_modules.commands.sweep import parse
 from lightning_modules.loops.sweep import environments
 from lightning_modules.run import main
@@ -55,6 +56,14 @@ def test_the_grid_is_every_combination_with_repeats_innermost():
         "5",
         '--config={"model.window": 5}',
     ]
+
+
+def test_an_axis_sets_one_heads_weight_and_the_configs_tags_stay(tmp_path):
+    (tmp_path / "mine.yaml").write_text("tags: {day: 2024-05-01}\nsweep: {grid: {model.heads.relation: [2]}}")
+    _, (point,), _ = parse(["--config=cdcp", f"--config={tmp_path}/mine.yaml"])
+    config = RunCLI("fit", point.argv).values()
+    assert config["model"]["heads"] == {"relation": 2, "unit_type": 0.5}
+    assert config["tags"] == {"day": "2024-05-01", "model.heads.relation": "relation=2"}
 
 
 def test_each_gpu_gets_a_worker():

@@ -61,6 +61,13 @@ def test_finished_stages_are_reused_by_a_new_target_even_after_a_move(command, f
 
 def test_a_stage_is_not_reused_with_other_settings(command, finished, refused):
     assert "model.dropout 0.3, not 0.1" in refused(*command, "--model.dropout=0.1", "--out", finished)
+    assert "fast_dev_run" in refused(*command, "--trainer.fast_dev_run=true", "--out", finished)
+
+
+def test_a_source_is_not_trained_again_under_its_targets(command, finished, refused, tmp_path):
+    out = shutil.copytree(finished, tmp_path / "out")
+    shutil.rmtree(out / "seed-1/text")
+    assert "text+roles started from an earlier" in refused(*command, "--out", out)
 
 
 @pytest.mark.parametrize(
@@ -72,6 +79,10 @@ def test_a_stage_is_not_reused_with_other_settings(command, finished, refused):
         ({"data": {"corpus": "essays"}}, "essays"),
         ({"config": "cdpc"}, "Did you mean cdcp?"),
         ({"baseline": "adjacent"}, "from nothing"),
+        ({"model": {"max_length": 9999}}, "128 tokens"),
+        ({"config": "cdcp"}, "Name corpora in the stages only"),
+        ({"data": {"train_size": 5, "size_unit": "pairs"}}, "teaches nothing"),
+        ({"config": "masked_lm", "data": {"train_size": 5}}, "pre-training reads none"),
     ],
 )
 def test_a_bad_last_stage_is_refused_before_the_first_trains(
