@@ -28,7 +28,7 @@ lint: .venv/installed-dev
 	touch $@
 
 .venv/installed-dev: .venv/installed
-	$(BIN)/pip install -q --no-compile -c constraints.txt -e '.[baselines,dev]'
+	$(BIN)/pip install -q --no-compile -c constraints.txt -e '.[baselines,int8,dev]'
 # Apart from the rest, because it needs an older protobuf than tensorboard does.
 	$(BIN)/pip install -q --no-compile --upgrade --no-warn-conflicts -c constraints.txt --target .venv/arguebuf arguebuf
 	touch $@

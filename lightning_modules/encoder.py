@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from datamodules.batching.batch import TokenBatch
 from datamodules.layouts.tokenizer import UnitTokenizer
 from lightning_modules.encoder_loading import load_encoder, max_length
-from lightning_modules.frozen_layers import STACKS, FrozenLayers
+from lightning_modules.frozen_layers import STACKS, FrozenLayers, Run
 from lightning_modules.settings import ModelSettings
 
 
@@ -42,6 +42,7 @@ class Encoder(nn.Module):
             self.frozen = FrozenLayers(self.network, settings.frozen_share, bool(settings.unfreeze_every))
             if self.markers and not (self.frozen.upper or settings.unfreeze_every):
                 self.markers.requires_grad_(False)
+        self.stand_in: Run | None = None  # a faster form of the network, for prediction only
         self._conditions: str | None = None  # of the open cache
         # from_pretrained leaves eval mode on, and Lightning would train without dropout.
         self.train()
@@ -100,10 +101,12 @@ class Encoder(nn.Module):
     def states(self, batch: TokenBatch) -> Iterator[Tensor]:
         """Per block, [sequences * tokens, size]."""
         for block, host in zip(batch.blocks, batch.host_blocks, strict=True):
-            if self.frozen and not self._markers_learn and (self.frozen.cache or self.waiting()):
-                states = self.frozen.states(block, host, len(batch.slot_sizes), self._run)
+            if self.stand_in:
+                states = self.stand_in(block, host)
+            elif self.frozen and not self._markers_learn and (self.frozen.cache or self.waiting()):
+                states = self.frozen.states(block, host, len(batch.slot_sizes), self.run)
             else:
-                states = self._run(block, host)
+                states = self.run(block, host)
             yield states.flatten(0, 1).float()
 
     def pool(self, states: Iterable[Tensor], batch: TokenBatch) -> Slots:
@@ -120,8 +123,8 @@ class Encoder(nn.Module):
         """If so, they change the output of the frozen layers, and need a gradient through those."""
         return self.markers is not None and self.markers.weight.requires_grad
 
-    def _run(self, block: Tensor, host: np.ndarray) -> Tensor:
-        ids, mask, segments, _ = block
+    def run(self, block: Tensor, host: np.ndarray) -> Tensor:
+        ids, mask, segments = block[0], block[1], block[2]
         inputs: dict[str, Tensor] = self._embed(ids)
         config = self.network.config
         if config.model_type not in STACKS or config._attn_implementation != "sdpa":

@@ -13,6 +13,7 @@ from datamodules.errors import InputError
 from datamodules.scheme import Scheme
 from datamodules.sentences import with_sentences
 from lightning_modules import saved_model
+from lightning_modules.int8 import Int8Network
 from lightning_modules.model import ArgumentModel
 from lightning_modules.predictors import Predictor, predictor, roles_and_links
 
@@ -36,12 +37,15 @@ class Parser:
         *,
         scheme: str | None = None,
         links: str | None = None,
+        int8: bool = False,
     ) -> "Parser":
         """From a run folder, its `model/`, or a Hugging Face name; onto a GPU if there is one.
 
         Several models make an ensemble. Of a joint model, `scheme` chooses the labels; with `links`, the
-        links are that other scheme's.
+        links are that other scheme's. With `int8`, the encoder runs on the CPU with 8-bit weights.
         """
+        if int8 and device not in (None, "cpu"):
+            raise InputError(f"int8 is for the CPU, not {device}.\nDrop one or the other.")
         locations = [model] if isinstance(model, str | Path) else list(model)
         if not locations:
             raise InputError("there is no model to load.\nGive a folder or a name.")
@@ -50,9 +54,11 @@ class Parser:
         parser = cls(roles_and_links(systems, scheme, links) if links else predictor(systems, names, scheme))
         if isinstance(parser._system, nn.Module):
             try:
-                parser._system.to(device or ("cuda" if torch.cuda.is_available() else "cpu"))
+                parser._system.to(device or ("cuda" if torch.cuda.is_available() and not int8 else "cpu"))
             except (RuntimeError, AssertionError) as error:
                 raise InputError(f"the device {device} is not available: {error}\nUse cpu.") from error
+        for encoder in {member.encoder for member in parser._models()} if int8 else ():
+            encoder.stand_in = Int8Network(encoder)
         if any(member.settings.heads_given for member in parser._models()):
             log.warning("This model was trained with head units given; expect too many links.")
         return parser

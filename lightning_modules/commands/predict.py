@@ -35,6 +35,7 @@ def main(argv: list[str]) -> None:
     parser.add_argument("--to", default="jsonl", metavar="FORMAT", help=", ".join(FORMATS))
     parser.add_argument("--out", metavar="PATH", help="the file or folder to write")
     parser.add_argument("--device", help="such as cpu or cuda:1 (default: a GPU if there is one)")
+    parser.add_argument("--int8", action="store_true", help="faster on a CPU, and a little less exact")
     several = parser.add_argument_group("on several devices")
     several.add_argument(
         "--config", action="append", default=[], help="such as ddp; only its trainer keys count"
@@ -59,7 +60,9 @@ def main(argv: list[str]) -> None:
     from lightning_modules.parser import Parser
 
     with ranks.first_goes_first():
-        model = Parser.load(args.model_dir, args.device or device, scheme=args.scheme, links=args.links)
+        model = Parser.load(
+            args.model_dir, args.device or device, scheme=args.scheme, links=args.links, int8=args.int8
+        )
     predictions = predict_together(model, documents) if ranks.world_size() > 1 else model.stream(documents)
     if ranks.rank():
         deque(predictions, maxlen=0)
