@@ -80,7 +80,7 @@ class FrozenLayers:
         if not _shared:
             self.cache = Cache()
             return
-        digest = hashlib.sha1(f"{conditions} {bool(self.upper)}".encode(), usedforsecurity=False)
+        digest = hashlib.sha1(conditions.encode(), usedforsecurity=False)
         for weights in (*self.modules.parameters(), *beneath):
             digest.update(weights.detach().cpu().numpy().data)
         if _shared[-1].owner != digest.digest():

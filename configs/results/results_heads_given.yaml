@@ -7,6 +7,7 @@ sweep:
   grid:
     corpus:
       cdcp: {config: cdcp}
+      abstrct: {config: abstrct}
       echr: {config: echr}
     system:
       adjacent, heads given: {config: adjacent}

@@ -6,6 +6,7 @@ sweep:
     corpus:
       sciarg_cl: {config: sciarg_cl}
       cdcp: {config: cdcp}
+      sciarg_bio: {config: sciarg_bio}
     system:
       MiniLM: {config: cpu}
     seed_everything: [1, 2, 3]

@@ -1,0 +1,16 @@
+# python -m lightning_modules.run sweep --config results_layouts --out runs/results/layouts
+# Only the layout differs: the encoder, the epochs, the tuned thresholds and the decoding are the same.
+trainer:
+  enable_checkpointing: false
+  max_epochs: 4
+model:
+  encoder: google/bert_uncased_L-2_H-128_A-2
+  learning_rate: 3.0e-4
+sweep:
+  grid:
+    system:
+      CDCP, one_pass: {config: cdcp}
+      CDCP, window: {config: cdcp, model: {layout: window}, data: {batch_size: 16}}
+      BIO, one_pass: {config: sciarg_bio}
+      BIO, marked_pair: {config: sciarg_bio, model: {layout: marked_pair, window: null}, data: {batch_size: 32}}
+    seed_everything: [1]
