@@ -7,7 +7,7 @@ BIN = .venv/bin
 # What is imported is compiled on first use, and many tests start Python anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint
+.PHONY: run test lint results
 
 run: .venv/installed
 	$(BIN)/python -m lightning_modules.run fit
@@ -20,6 +20,14 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The main tables of docs/results.md. It resumes, and takes some hours on a CPU.
+RESULTS ?= rules frozen heads_given joint_sciarg top_layer minilm
+results: .venv/installed
+	for name in $(RESULTS); do \
+	  $(BIN)/argweave sweep --config results_$$name --out runs/results/$$name || exit; \
+	done
+	$(BIN)/python scripts/results_page.py runs/results
 
 .venv/installed: setup.cfg constraints.txt
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv

@@ -6,6 +6,7 @@ import pytest
 
 from configs import bundled
 from lightning_modules.run import COMMANDS, main
+from scripts import results_page
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -30,6 +31,13 @@ def test_every_link_command_and_config_exists(page):
         assert not anchor or anchor in anchors(file)
     assert {command[0] for command in commands(text)} <= set(COMMANDS)
     assert set(re.findall(r"--config (\w+)\b(?![./])", text)) <= set(bundled())
+
+
+def test_the_tables_of_results_are_those_of_the_committed_records():
+    page = results_page.PAGE.read_text(encoding="utf-8")
+    emptied = results_page.BLOCK.sub(r"\1\5", page)
+    assert emptied != page
+    assert results_page.filled(emptied) == page
 
 
 def test_the_readmes_quick_commands_run(tiny_flags, tmp_path, monkeypatch):

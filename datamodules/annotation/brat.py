@@ -63,15 +63,6 @@ def _configuration(scheme: Scheme) -> str:
         return [to_tool_label(label, unsafe=r"[^a-z0-9_-]|^-") for label in labels]
 
     attributes = [CHECKED, brat.MAIN] if scheme.main_unit else [CHECKED]
-    lines = [
-        "[entities]",
-        *names([*scheme.unit_types, regions.ASKED, regions.CONTEXT]),
-        "[relations]",
-        "<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>",
-        # A start model may suggest a link of a type that this scheme lacks.
-        *(f"{name}\tArg1:<ENTITY>, Arg2:<ENTITY>" for name in [*names(scheme.link_types), UNLABELLED]),
-        "[events]",
-        "[attributes]",
-        *(f"{name}\tArg:<ENTITY>" for name in attributes),
-    ]
-    return "\n".join(lines) + "\n"
+    entities = names([*scheme.unit_types, regions.ASKED, regions.CONTEXT])
+    # A start model may suggest a link of a type that this scheme lacks.
+    return brat_writer.configuration(entities, [*names(scheme.link_types), UNLABELLED], attributes)

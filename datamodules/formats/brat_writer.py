@@ -28,7 +28,8 @@ def files(documents: Iterable[Document]) -> Iterator[tuple[str, str]]:
         yield f"{stem}.txt", document.text
         yield f"{stem}.ann", "".join(f"{line}\n" for line in _standoff(document))
         yield stem + SIDECAR, jsonl.dumps(kept) + "\n"
-    yield "annotation.conf", _configuration(unit_types or {UNLABELLED}, link_types or {"support", "attack"})
+    entities, relations = sorted(unit_types or {UNLABELLED}), sorted(link_types or {"support", "attack"})
+    yield "annotation.conf", configuration(entities, relations, [MAIN])
 
 
 def _name(label: str | None) -> str:
@@ -50,15 +51,16 @@ def _standoff(document: Document) -> Iterator[str]:
         yield f"R{number}\t{_name(link.type)} Arg1:T{link.tail + 1} Arg2:T{link.head + 1}"
 
 
-def _configuration(unit_types: set[str], link_types: set[str]) -> str:
+def configuration(unit_types: Iterable[str], link_types: Iterable[str], attributes: Iterable[str]) -> str:
+    """The text of annotation.conf."""
     lines = [
         "[entities]",
-        *sorted(unit_types),
+        *unit_types,
         "[relations]",
         "<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>",
-        *(f"{name}\tArg1:<ENTITY>, Arg2:<ENTITY>" for name in sorted(link_types)),
+        *(f"{name}\tArg1:<ENTITY>, Arg2:<ENTITY>" for name in link_types),
         "[events]",
         "[attributes]",
-        f"{MAIN}\tArg:<ENTITY>",
+        *(f"{name}\tArg:<ENTITY>" for name in attributes),
     ]
     return "\n".join(lines) + "\n"

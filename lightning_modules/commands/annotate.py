@@ -9,6 +9,7 @@ from pathlib import Path
 from callbacks.acquisition import make_strategy
 from datamodules import ranks
 from datamodules.annotation import batches, exchange, starting
+from datamodules.annotation.current_model import MODEL
 from datamodules.annotation.importing import import_replies
 from datamodules.annotation.project import open_project
 from datamodules.annotation.status import as_text, counted, status
@@ -24,7 +25,7 @@ from lightning_modules.commands.inputs import (
     read_input,
 )
 from lightning_modules.failures import resumable
-from lightning_modules.loops.annotation import MODEL, disputed_batch, next_batch
+from lightning_modules.loops.annotation import disputed_batch, next_batch
 
 log = logging.getLogger(__name__)
 

@@ -1,38 +1,15 @@
 """Active learning with people: the next batch. Torch is imported only once there is a model."""
 
-import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from callbacks.acquisition import make_strategy
 from datamodules.annotation import batches
+from datamodules.annotation.current_model import MODEL, picking
 from datamodules.annotation.project import open_project
 from datamodules.annotation.starting import START_MODEL
 from datamodules.annotation.votes import count_votes
 from datamodules.errors import InputError
 from datamodules.pool import ItemKind
-
-log = logging.getLogger(__name__)
-
-MODEL = "model"  # as in a run folder, so that --model_dir takes the project
-
-
-@contextmanager
-def picking(folder: Path) -> Iterator[None]:
-    """One pick at a time, and no change of model during it. Imports go on, since this can take minutes."""
-    lock = FileLock(folder / ".picking")
-    try:
-        lock.acquire(timeout=0)
-    except Timeout:
-        log.info("waiting for another command in %s", folder)
-        lock.acquire()
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def next_batch(folder: Path, budget: int, kind: ItemKind, strategy_name: str | None) -> int:

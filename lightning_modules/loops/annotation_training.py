@@ -9,6 +9,7 @@ from pathlib import Path
 
 from configs import bundled
 from datamodules import ranks
+from datamodules.annotation.current_model import MODEL, picking
 from datamodules.annotation.project import Training, open_project
 from datamodules.annotation.starting import START_MODEL
 from datamodules.annotation.votes import Outcome, count_votes
@@ -20,7 +21,6 @@ from lightning_modules import saved_model
 from lightning_modules.carrying import check_encoder
 from lightning_modules.cli import RunCLI
 from lightning_modules.config_parser import joined_configs, read_config
-from lightning_modules.loops.annotation import MODEL, picking
 from lightning_modules.loops.assembly import pretrains
 from lightning_modules.loops.learner import learn
 from lightning_modules.predictors import predictor

@@ -49,3 +49,9 @@ def test_the_temperature_evens_out_the_corpora(temperature, expected):
     drawn = Counter(batch[0] >= 90 for batch in mixed)
     assert [drawn[False], drawn[True]] == expected
     assert len(mixed) == 100
+
+
+def test_a_joint_epoch_is_no_shorter_than_min_batches():
+    parts = [TrainingBatches([5] * 2, 5, None, seed=1) for _ in range(2)]
+    parts[0].steps = 20
+    assert len(list(MixedBatches(parts, [0, 2], 1, seed=1))) == 20
