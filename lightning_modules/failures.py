@@ -27,12 +27,19 @@ class Stopped(BaseException):
 @contextmanager
 def stoppable() -> Iterator[None]:
     def stop(number: int, frame: FrameType | None) -> None:
+        received.append(number)
         raise Stopped(number)
 
+    received: list[int] = []
     numbers = (signal.SIGTERM, signal.SIGINT) if threading.current_thread() is threading.main_thread() else ()
     before = {number: signal.signal(number, stop) for number in numbers}
     try:
         yield
+    except (Exception, SystemExit) as error:
+        # A library may swallow `Stopped`, or turn it into another error. Lightning then exits with status 0.
+        if received:
+            raise Stopped(received[0]) from error
+        raise
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)

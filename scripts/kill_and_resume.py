@@ -9,6 +9,7 @@ import json
 import multiprocessing
 import os
 import random
+import shutil
 import signal
 import sys
 import tempfile
@@ -115,10 +116,11 @@ def main() -> None:
     parser.add_argument("--only", choices=COMMANDS)
     args, flags = parser.parse_known_args()
     torch.set_num_threads(1)  # a pool of threads would not survive a fork
-    with tempfile.TemporaryDirectory() as folder:
-        for name in [args.only] if args.only else COMMANDS:
-            argv = [*COMMANDS[name], "--trainer.accelerator=cpu", *flags]
-            check(name, argv, args.kills, random.Random(args.seed), Path(folder))
+    folder = Path(tempfile.mkdtemp())  # kept after a failure, with the logs
+    for name in [args.only] if args.only else COMMANDS:
+        argv = [*COMMANDS[name], "--trainer.accelerator=cpu", *flags]
+        check(name, argv, args.kills, random.Random(args.seed), folder)
+    shutil.rmtree(folder)
 
 
 if __name__ == "__main__":

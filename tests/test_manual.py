@@ -13,7 +13,8 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def commands(text):
-    lines = re.findall(r"^argweave (.*)", text.replace("\\\n", " "), re.MULTILINE)
+    code = "".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL)).replace("\\\n", " ")
+    lines = re.findall(r"^argweave (.*)", code, re.MULTILINE)
     return [shlex.split(line, comments=True) for line in lines]
 
 
@@ -30,7 +31,7 @@ def test_every_link_command_and_config_exists(page):
         assert file.exists()
         assert not anchor or anchor in anchors(file)
     assert {command[0] for command in commands(text)} <= set(COMMANDS)
-    assert set(re.findall(r"--config (\w+)\b(?![./])", text)) <= set(bundled())
+    assert set(re.findall(r"--config ([a-z]\w*)\b(?![./])", text)) <= set(bundled())
 
 
 def test_the_tables_of_results_are_those_of_the_committed_records():

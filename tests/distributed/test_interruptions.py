@@ -1,11 +1,13 @@
 import resource
 import signal
 import time
+from contextlib import suppress
 
 import pytest
 import torch
 from safetensors.torch import load_file
 
+from callbacks.throughput import Throughput
 from lightning_modules.checkpoints import read_checkpoint
 from lightning_modules.module import EncoderModule
 from lightning_modules.run import main
@@ -87,5 +89,14 @@ def test_running_out_of_memory_names_the_setting(tiny_flags, refused, tmp_path, 
         torch.empty(2**60, dtype=torch.uint8)
 
     monkeypatch.setattr(EncoderModule, "training_step", step)
-    assert "Lower data.batch_tokens" in refused("fit", *tiny_flags, "--out", tmp_path / "run")
+    assert "a lower data.batch_tokens" in refused("fit", *tiny_flags, "--out", tmp_path / "run")
     assert not (tmp_path / "run").exists()
+
+
+def test_a_sigterm_that_a_library_swallows_never_ends_with_status_0(tiny_flags, tmp_path, monkeypatch):
+    def swallow(*args):
+        with suppress(BaseException):
+            signal.raise_signal(signal.SIGTERM)
+
+    monkeypatch.setattr(Throughput, "on_train_start", swallow)
+    assert main(["fit", *tiny_flags, f"--out={tmp_path}/run"]) == 143

@@ -90,7 +90,9 @@ def test_a_bad_last_stage_is_refused_before_the_first_trains(
 ):
     monkeypatch.setenv("ARGWEAVE_DATA", str(tmp_path))
     plan = {"transfer": {"stages": {"first": {}, "last": last}, "chains": [["first", "last"]]}}
-    message = refused(*command, f"--config={json.dumps(plan)}", "--out", tmp_path / "out")
+    message = refused(
+        *command, f"--config={json.dumps(plan)}", "--transfer.sizes=[null]", "--out", tmp_path / "out"
+    )
     assert "stage first → last" in message
     assert expected in message
     assert not (tmp_path / "out").exists()
