@@ -27,6 +27,7 @@ results: .venv/installed
 	for name in $(RESULTS); do \
 	  $(BIN)/argweave sweep --config results_$$name --out runs/results/$$name || exit; \
 	done
+	PATH="$(BIN):$$PATH" scripts/rescore_results.sh runs/results
 	$(BIN)/python scripts/results_page.py runs/results
 
 .venv/installed: setup.cfg constraints.txt

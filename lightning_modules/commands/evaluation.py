@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import pairwise
+from pathlib import Path
 
 from datamodules import ranks
 from datamodules.datamodule import CorpusDataModule
@@ -51,10 +52,18 @@ def evaluate_saved(command: str, split: str, argv: list[str]) -> None:
         )
     if folder:
         model = names if len(names) > 1 else launch.model_dir or launch.ckpt_path
-        record = {key: config[key] for key in ("trainer", "data", "tags")}
+        record = {key: config[key] for key in ("trainer", "data", "tags")} | _seed(names)
         with folder.claimed({"model": model, "retune": launch.retune, **record}):
             ranks.from_first(lambda: folder.write_results(result.scores, result.predictions))
     print_scores(result.scores)
+
+
+def _seed(names: list[str]) -> Config:
+    """The seed that one model was trained with, for a report, if its run folder is at hand."""
+    run = RunFolder(Path(names[0])) if len(names) == 1 else None
+    return (
+        {"seed_everything": run.read_config().get("seed_everything")} if run and run.config.exists() else {}
+    )
 
 
 def _repeated(flag: str, argv: list[str]) -> list[str]:

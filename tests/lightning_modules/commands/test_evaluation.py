@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 from datamodules.formats import write_documents
+from lightning_modules.reporting.records import read_records
 from lightning_modules.run import main
 
 
@@ -21,6 +22,11 @@ def test_a_moved_model_scores_the_same_without_its_encoder(fit, tiny_encoder, tm
     assert main([command, "--model_dir", str(moved), "--out", str(tmp_path / "out")]) == 0
     assert scores(tmp_path / "out", prefix) == scores(tmp_path / "run", prefix) != {}
     assert {path.suffix for path in moved.iterdir()} == {".json", ".safetensors", ".md"}
+
+
+def test_a_report_knows_the_seed_of_a_tested_model(sample_run, tmp_path):
+    assert main(["test", "--model_dir", str(sample_run), "--out", str(tmp_path)]) == 0
+    assert [record.seed for record in read_records([tmp_path])] == [1]
 
 
 def test_another_corpus_is_scored_on_the_tasks_it_shares_and_by_subset(sample_run, make_document, tmp_path):

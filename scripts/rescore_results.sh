@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Scores the models of results_frozen again: as ensembles, and with thresholds tuned for the paper's scoring.
+#   scripts/rescore_results.sh [runs/results]
+set -euo pipefail
+runs=${1:-runs/results}
+
+score() {  # the folder's name, the row's name, and the flags of `test`
+  [ -e "$runs/rescored/$1/metrics.json" ] ||
+    argweave test "${@:3}" --tags "{system: '$2'}" --out "$runs/rescored/$1"
+}
+
+for corpus in sciarg_cl sciarg_bio cdcp abstrct echr; do
+  seeds=("$runs/frozen/$corpus,frozen_RoBERTa"/seed-?)
+  score "$corpus-ensemble" "frozen RoBERTa, ensemble of the seeds" "${seeds[@]/#/--model_dir=}"
+  case $corpus in abstrct | echr)
+    for seed in "${seeds[@]}"; do
+      score "$corpus-${seed##*/}" "frozen RoBERTa, --retune paper" --model_dir "$seed" --retune paper
+    done
+  esac
+done
