@@ -78,13 +78,14 @@ def main() -> None:
     parser.add_argument("--documents", type=int, default=30, help="spread evenly over the training split")
     parser.add_argument("--encoder", default="sentence-transformers/all-MiniLM-L6-v2")
     parser.add_argument("--layers", type=int, default=4)
+    parser.add_argument("--against", nargs="+", metavar="LAYOUT", help="by default, the corpus's paper's")
     args = parser.parse_args()
     corpus = open_corpus(args.corpus)
     everything = sorted(corpus.documents("train"), key=lambda document: len(document.units))
     documents = [
         everything[(2 * n + 1) * len(everything) // (2 * args.documents)] for n in range(args.documents)
     ]
-    theirs = ["marked_pair"] if corpus.scheme.structure == "tree" else ["window", "pair"]
+    theirs = args.against or (["marked_pair"] if corpus.scheme.structure == "tree" else ["window", "pair"])
 
     print("| Layout | Training epoch, s | Prediction, s |\n|---|---|---|")
     models, first = {}, None
