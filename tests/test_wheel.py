@@ -8,7 +8,7 @@ ROOT = Path(__file__).parent.parent
 PACKAGES = ("callbacks", "configs", "datamodules", "lightning_modules")
 
 
-def test_installed_from_a_wheel_it_has_every_file_and_works_outside_the_checkout(tmp_path, sample_run):
+def test_installed_from_a_wheel_it_has_every_file_and_works_outside_the_checkout(tmp_path, tiny_flags):
     source, site = tmp_path / "source", tmp_path / "site"
     for package in PACKAGES:
         shutil.copytree(ROOT / package, source / package, ignore=shutil.ignore_patterns("__pycache__"))
@@ -19,16 +19,11 @@ def test_installed_from_a_wheel_it_has_every_file_and_works_outside_the_checkout
     subprocess.run([*pip, "--target", site, source], check=True)
     assert [file for file in files if not (site / file).exists()] == []
 
-    command = [
-        sys.executable,
-        site / "bin/argweave",
-        "predict",
-        "--corpus=sample",
-        "--split=test",
-        "--to=html",
-    ]
     environment = os.environ | {"PYTHONPATH": str(site)}
-    subprocess.run(
-        [*command, f"--model_dir={sample_run}", "--out=a.html"], cwd=tmp_path, env=environment, check=True
-    )
+    for arguments in (
+        ["fit", *tiny_flags, "--trainer.limit_train_batches=1", "--trainer.logger=false", "--out=run"],
+        ["predict", "--corpus=sample", "--split=test", "--model_dir=run", "--to=html", "--out=a.html"],
+    ):
+        command = [sys.executable, site / "bin/argweave", *arguments]
+        subprocess.run(command, cwd=tmp_path, env=environment, check=True)
     assert "sample-069" in (tmp_path / "a.html").read_text()
