@@ -13,7 +13,7 @@ run: .venv/installed
 	$(BIN)/python -m lightning_modules.run fit
 
 test: .venv/installed-dev
-	$(BIN)/python -m pytest -n 2
+	$(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
