@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NoReturn
@@ -59,12 +59,17 @@ def resolve_configs(argv: Sequence[str]) -> tuple[list[str], bool]:
 def corpus_of(argv: Sequence[str]) -> Any:
     """The last corpus that the configs among the arguments name, if any."""
     corpus = None
+    for values in configs_in(argv):
+        section = values["data"] if isinstance(values.get("data"), dict) else {}
+        corpus = section.get("corpus", values.get("data.corpus", corpus))
+    return corpus
+
+
+def configs_in(argv: Sequence[str]) -> Iterator[dict[str, Any]]:
+    """The contents of each config among the arguments, in order."""
     for argument in joined_configs(argv):
         if argument.startswith("--config="):
-            values = read_config(argument.removeprefix("--config="))
-            section = values["data"] if isinstance(values.get("data"), dict) else {}
-            corpus = section.get("corpus", values.get("data.corpus", corpus))
-    return corpus
+            yield read_config(argument.removeprefix("--config="))
 
 
 def joined_configs(argv: Sequence[str]) -> list[str]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from datamodules.errors import InputError
-from lightning_modules.config_parser import around, inline, joined_configs, read_config
+from lightning_modules.config_parser import around, configs_in, inline, joined_configs, read_config
 
 REPEATS = {"seed_everything": "seed", "data.fold": "fold"}
 NAME_LENGTH = 80
@@ -94,10 +94,11 @@ def separate(argv: Sequence[str]) -> tuple[list[str], list[str]]:
 
 
 def _tags_in(argv: Sequence[str]) -> dict[str, Any]:
-    configs = (read_config(a.removeprefix("--config=")) for a in argv if a.startswith("--config="))
-    return {
-        k: v for values in configs if isinstance(values.get("tags"), dict) for k, v in values["tags"].items()
-    }
+    tags: dict[str, Any] = {}
+    for values in configs_in(argv):
+        if isinstance(values.get("tags"), dict):
+            tags |= values["tags"]
+    return tags
 
 
 def _listed(value: Any) -> list[Any]:

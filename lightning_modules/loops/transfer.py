@@ -87,7 +87,8 @@ class Transfer:
             )
         if size is not None:
             config["data"] = config["data"] | {"train_size": size}
-        start = self._parse(chain[:1])[1]["model_dir"] if self._parse(chain[:1])[0] else None
+        first_cli, first = self._parse(chain[:1])
+        start = first["model_dir"] if first_cli else None  # a saved model is named by the chain already
         sources = [Path(start).name, *chain[:-1]] if start else chain[:-1]
         config["tags"] = config["tags"] | {"source": " → ".join(sources) or NO_SOURCE, "target": chain[-1]}
         folder = self.out / f"seed-{seed}" / ("+".join(chain) + ("" if size is None else f"@{size}"))
