@@ -85,14 +85,17 @@ def main() -> None:
     documents = [
         everything[(2 * n + 1) * len(everything) // (2 * args.documents)] for n in range(args.documents)
     ]
-    theirs = args.against or (["marked_pair"] if corpus.scheme.structure == "tree" else ["window", "pair"])
+    is_tree = corpus.scheme.structure == "tree"
+    theirs = args.against or (["marked_pair"] if is_tree else ["window", "pair"])
 
     print("| Layout | Training epoch, s | Prediction, s |\n|---|---|---|")
     models, first = {}, None
     for layout in ("one_pass", *theirs):
         window = None if "pair" in layout else 20
-        heads = None if corpus.scheme.structure == "tree" else {"relation": 1.0}
-        settings = ModelSettings(args.encoder, args.layers, heads, layout=layout, window=window)
+        heads = None if is_tree else {"relation": 1.0}
+        settings = ModelSettings(
+            args.encoder, args.layers, heads, layout=layout, window=window, cues=not is_tree
+        )
         model = models[layout] = ArgumentModel(settings, corpus.scheme).to(DEVICE)
         model.layout.fit(documents)
         epoch(model, documents[:1])  # to warm up

@@ -13,7 +13,7 @@ from lightning_modules.pretraining import PretrainingModel
 log = logging.getLogger(__name__)
 
 BINDING = ("encoder", "encoder_layers")
-INHERITED = (*BINDING, "layout", "width", "max_length", "frozen_share", "learning_rate")
+INHERITED = (*BINDING, "layout", "width", "cues", "max_length", "frozen_share", "learning_rate")
 
 
 def inherited(source: Mapping[str, Any]) -> dict[str, Any]:
@@ -79,8 +79,9 @@ def _closest(sources: list[ArgumentModel], target: ArgumentModel) -> ArgumentMod
 def _carry_heads(source: ArgumentModel | None, target: ArgumentModel) -> tuple[list[str], list[str]]:
     if source is None:
         return [], ["features", *target.weights]
-    target.features.load_state_dict(source.features.state_dict())
-    loaded, new, theirs = ["features"], [], dict(source.task_heads())
+    # Only the layers of model.cues can be in one and not in the other.
+    lacking = target.features.load_state_dict(source.features.state_dict(), strict=False).missing_keys
+    loaded, new, theirs = ["features"], ["cues"] if lacking else [], dict(source.task_heads())
     for name, head in target.task_heads():
         shared = head.take_over(theirs[name]) if name in theirs else []
         missing = [label for label in head.classes if label not in shared]

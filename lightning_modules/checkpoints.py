@@ -11,7 +11,7 @@ from datamodules.atomic import replacing
 from datamodules.errors import InputError
 from lightning_modules.module import CHECKPOINT_VERSION, EncoderModule
 from lightning_modules.saved_model import build
-from lightning_modules.settings import SPEED_SETTINGS
+from lightning_modules.settings import ADDED_SETTINGS, SPEED_SETTINGS
 
 
 class AtomicCheckpoints(TorchCheckpointIO):
@@ -55,10 +55,10 @@ def check_resumable(path: str | Path, model: EncoderModule) -> None:
     stored = read_checkpoint(path)["argweave"]
     if stored["kind"] != model.kind or list(stored.get("corpora", ())) != list(getattr(model, "corpora", ())):
         raise InputError(f"{path} is from another kind of run.\nResume with that run's own config.yaml.")
+    stored["settings"] = ADDED_SETTINGS | stored["settings"]
     for section, values in model.description().items():
         if section == "corpora":
             continue
-        # Keys that a later release has added are at their defaults, and no reason to refuse.
         for key in stored[section].keys() & values.keys():
             if stored[section][key] != values[key] and key not in SPEED_SETTINGS:
                 raise InputError(

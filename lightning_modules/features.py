@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import PackedSequence
 
 from datamodules.batching.batch import Batch
+from datamodules.layouts.cues import CUES
 from lightning_modules.encoder import Slots
 from lightning_modules.settings import ModelSettings
 
@@ -53,6 +54,27 @@ class ConcatenatedFeatures(StartTokenFeatures):
         return self.dropout(torch.tanh(self.hidden(both)))
 
 
+class CuedPairs(nn.Module):
+    """A pair's features from its cues, and from its rivals: the other pairs of its head and of its tail."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.from_cues = nn.Linear(CUES, size)
+        self.own, self.of_head, self.of_tail = (nn.Linear(size, size) for _ in range(3))
+
+    def forward(self, pairs: Tensor, slots: int, batch: Batch) -> Tensor:
+        assert batch.cues is not None
+        # Centred and stretched, or so few inputs would count for little beside the units' hundreds.
+        pairs = nn.functional.gelu(pairs + self.from_cues(4 * (batch.cues - 0.2)))
+        change = self.own(pairs)
+        for layer, slot in ((self.of_head, batch.head_slot), (self.of_tail, batch.tail_slot)):
+            strongest = pairs.new_zeros(slots, pairs.shape[1]).scatter_reduce(
+                0, slot[:, None].expand_as(pairs), pairs, "amax", include_self=False
+            )
+            change = change + layer(strongest).index_select(0, slot)
+        return pairs + nn.functional.gelu(change)
+
+
 class ContextFeatures(StartTokenFeatures):
     """Units learn their position and each other, then meet in a biaffine layer with their distance."""
 
@@ -76,6 +98,11 @@ class ContextFeatures(StartTokenFeatures):
         self.as_tail = nn.Linear(self.unit_size, 2 * 2 * self.pair_size)
         self.product = nn.Linear(self.pair_size, self.pair_size, bias=False)
         self.distance = nn.Embedding(2 * DISTANCES + 1, self.pair_size)
+        self.cued = CuedPairs(self.pair_size) if settings.cues else None
+        self.is_head = None
+        if settings.cues and settings.heads_given:
+            self.is_head = nn.Embedding(2, self.unit_size)
+            nn.init.normal_(self.is_head.weight, std=0.6)
 
     def forward(self, slots: Slots, batch: Batch) -> Features:
         # A mean drowns the opening word, and "because" or "however" says most about a link.
@@ -83,6 +110,9 @@ class ContextFeatures(StartTokenFeatures):
         units = self.narrow(self.dropout(both.index_select(0, batch.unit_slot)))
         units = units + self.from_start(batch.from_start.clamp(max=POSITIONS - 1))
         units = units + self.from_end(batch.from_end.clamp(max=POSITIONS - 1))
+        if self.is_head:
+            given = torch.zeros_like(batch.unit_slot).index_fill(0, batch.head_slot, 1)  # [slots]
+            units = units + self.is_head(given.index_select(0, batch.unit_slot))
         if len(units):
             steps = self.dropout(units).index_select(0, batch.step_order)
             states, _ = self.context(PackedSequence(steps, torch.from_numpy(batch.step_sizes)))
@@ -95,7 +125,8 @@ class ContextFeatures(StartTokenFeatures):
         head, head_factor = heads.index_select(0, 2 * batch.head_slot + side).chunk(2, -1)
         tail, tail_factor = tails.index_select(0, 2 * batch.tail_slot + side).chunk(2, -1)
         distance = self.distance(batch.distance.clamp(-DISTANCES, DISTANCES) + DISTANCES)
-        return nn.functional.gelu(head + tail + self.product(head_factor * tail_factor) + distance)
+        pairs = head + tail + self.product(head_factor * tail_factor) + distance
+        return self.cued(pairs, len(slots), batch) if self.cued else nn.functional.gelu(pairs)
 
 
 FEATURES: dict[str, type[StartTokenFeatures]] = {

@@ -59,6 +59,7 @@ class ArgumentModel(EncoderModule):
             with_units=any(not HEADS[name].reads_pairs for name in weights),
             with_pairs=any(HEADS[name].reads_pairs for name in weights),
             passage_tokens=settings.passage_tokens,
+            with_cues=settings.cues,
         )
         self.score_by(scheme)
         self.scored: list[Scored] = []  # of the latest validation or test
@@ -116,9 +117,10 @@ class ArgumentModel(EncoderModule):
             if metric.confusion.any():
                 self.results[f"{split}/{metric.measure.key}"] = score = float(metric.compute())
                 by_head.setdefault(metric.measure.task, score)
-        deciding = [score for name, score in by_head.items() if name not in self.settings.auxiliary_heads]
         if split == "val":
-            self.results["val/score"] = fmean(deciding or by_head.values() or [0.0])
+            self.results["val/score"] = fmean(
+                [by_head[name] for name in self.settings.deciding(by_head)] or [0.0]
+            )
 
     def annotate(self, document: Document, scores: dict[str, Scores], constrained: bool) -> Document:
         """`document` must hold no label that a head predicts."""

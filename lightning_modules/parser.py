@@ -60,7 +60,9 @@ class Parser:
         for encoder in {member.encoder for member in parser._models()} if int8 else ():
             encoder.stand_in = Int8Network(encoder)
         if any(member.settings.heads_given for member in parser._models()):
-            log.warning("This model was trained with head units given; expect too many links.")
+            log.warning(
+                "This model was trained with head units given; without them, its links are unreliable."
+            )
         return parser
 
     @property

@@ -16,7 +16,7 @@ from datamodules.atomic import STAGE_PREFIX, write_text
 from datamodules.document import Document
 from datamodules.errors import InputError
 from datamodules.formats import write_documents
-from lightning_modules.run_identity import decisive
+from lightning_modules.run_identity import ADDED_KEYS, decisive
 
 Config = dict[str, Any]
 
@@ -103,11 +103,10 @@ class RunFolder:
         if not self.config.exists():
             self.unused(self.path, "")
             return
-        stored, asked = decisive(self.read_config()), decisive(config)
+        stored, asked = ADDED_KEYS | decisive(self.read_config()), decisive(config)
         other_command = ("active.strategy" in stored) != ("active.strategy" in asked)
         if other_command or "seed_everything" not in stored or "model.encoder" not in stored:
             raise self._taken()
-        # A key that only one of them has was added by a later release, and is at its default.
         for key in (key for key in stored if key in asked and key not in free):
             if stored[key] != asked[key]:
                 raise InputError(

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from lightning_modules.settings import SPEED_SETTINGS
+from lightning_modules.settings import ADDED_SETTINGS, SPEED_SETTINGS
 
 # The other trainer keys say where and how fast a run goes, and may change when it is resumed.
 DECISIVE_TRAINER_KEYS = (
@@ -22,6 +22,7 @@ DECISIVE_TRAINER_KEYS = (
     "limit_val_batches",
     "limit_test_batches",
 )
+ADDED_KEYS = {f"model.{key}": value for key, value in ADDED_SETTINGS.items()}
 
 
 def decisive(config: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """The `model` section of a config."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -7,6 +8,8 @@ from datamodules.errors import InputError
 
 # These change how fast a run is and how much memory it takes, not what it learns.
 SPEED_SETTINGS = ("gradient_checkpointing", "compile")
+# Keys that the first release lacked, with the value that a run stored without them has.
+ADDED_SETTINGS = {"cues": False}
 
 
 @dataclass
@@ -30,6 +33,8 @@ class ModelSettings:
         frozen_share: Also freeze this share of its layers, from the bottom; 1 freezes them all.
         unfreeze_every: After every so many epochs, the highest frozen layer starts to learn.
         width: Of the layers above the encoder in one_pass: a unit has 3 times as many features, a pair 2.
+        cues: In one_pass, a pair also sees the tokens, sentence and line that its units share, and the other
+            pairs of its head and its tail. With heads_given, each unit also knows whether it is a head.
         learning_rate: For the encoder.
         head_learning_rate: For the layers above it; null uses learning_rate.
         weight_decay: AdamW's, on matrices only.
@@ -67,6 +72,7 @@ class ModelSettings:
     constrained: bool = True
     gradient_checkpointing: bool = False
     compile: bool = False
+    cues: bool = False
 
     def __post_init__(self) -> None:
         least = {"encoder_layers": 1, "window": 1, "max_length": 16, "passage_tokens": 16}
@@ -86,3 +92,7 @@ class ModelSettings:
         for name, weight in (self.heads or {}).items():
             if not weight >= 0:
                 raise InputError(f"model.heads.{name} is {weight}.\nGive it a loss weight of 0 or more.")
+
+    def deciding(self, heads: Collection[str]) -> list[str]:
+        """Those of `heads` that have a say in val/score: all of them, if all are auxiliary."""
+        return [name for name in heads if name not in self.auxiliary_heads] or list(heads)

@@ -7,6 +7,7 @@ Each folder of runs in the one given first replaces the records of its name.
 
 import re
 from argparse import ArgumentParser
+from functools import cache
 from pathlib import Path
 
 from lightning_modules.reporting.files import Report
@@ -15,18 +16,19 @@ from lightning_modules.reporting.records import dump_records, read_records
 
 PAGE = Path(__file__).parent.parent / "docs/results.md"
 RECORDS = PAGE.with_suffix("")
-# <!-- TABLE from RECORDS ... [by METRIC] -->, and then the table
-BLOCK = re.compile(r"(<!-- (\S+) from ([\w ]+?)(?: by (\S+))? -->\n).*?(<!-- end -->)", re.DOTALL)
+# <!-- TABLE from RECORDS ... -->, and then the table
+BLOCK = re.compile(r"(<!-- (\S+) from ([\w ]+?) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
-def report(block: re.Match[str]) -> Report:
-    return Report(read_records([RECORDS / f"{name}.jsonl" for name in block[3].split()]), block[4])
+@cache
+def report(names: str) -> Report:
+    return Report(read_records([RECORDS / f"{name}.jsonl" for name in names.split()]))
 
 
 def filled(page: str) -> str:
     def table(block: re.Match[str]) -> str:
-        (found,) = (table for table in report(block).tables if table.name == block[2])
-        return f"{block[1]}{found.markdown()}\n{block[5]}"
+        (found,) = (table for table in report(block[3]).tables if table.name == block[2])
+        return f"{block[1]}{found.markdown()}\n{block[4]}"
 
     return BLOCK.sub(table, page)
 
@@ -40,8 +42,8 @@ def main() -> None:
     page = filled(PAGE.read_text(encoding="utf-8"))
     PAGE.write_text(page, encoding="utf-8")
     for block in BLOCK.finditer(page):
-        for curves in report(block).curves:
-            if not block[4] and f"results/{curves.name}.png" in page:
+        for curves in report(block[3]).curves:
+            if f"results/{curves.name}.png" in page:
                 curve_plot(curves).savefig(RECORDS / f"{curves.name}.png", dpi=100)
 
 

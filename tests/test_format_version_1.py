@@ -14,6 +14,7 @@ from datamodules.document import Judged
 from datamodules.formats import read_documents
 from lightning_modules import Parser
 from lightning_modules.checkpoints import read_checkpoint
+from lightning_modules.reporting.records import read_records
 from lightning_modules.run import main
 
 
@@ -48,3 +49,15 @@ def test_a_checkpoint_scores_what_it_did_and_resumes():
         == 0
     )
     assert read_checkpoint("run/checkpoints/last.ckpt")["global_step"] == 4
+
+
+def test_a_setting_that_a_stored_run_lacks_is_off_in_it(refused):
+    resume = ["fit", "--config=run/config.yaml", "--trainer.max_epochs=2", "--model.cues=true"]
+    assert "model.cues False, not True" in refused(*resume, "--ckpt_path=last", "--out=run")
+    assert "cues False, not True" in refused(*resume, "--ckpt_path=run/checkpoints/last.ckpt", "--out=new")
+
+
+def test_a_stored_run_is_averaged_with_a_new_seed_of_it():
+    assert main(["fit", "--config=run/config.yaml", "--seed_everything=2", "--out=new"]) == 0
+    old, new = read_records(["run", "new"])
+    assert old.name() == new.name()

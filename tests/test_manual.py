@@ -36,7 +36,7 @@ def test_every_link_command_and_config_exists(page):
 
 def test_the_tables_of_results_are_those_of_the_committed_records():
     page = results_page.PAGE.read_text(encoding="utf-8")
-    emptied = results_page.BLOCK.sub(r"\1\5", page)
+    emptied = results_page.BLOCK.sub(r"\1\4", page)
     assert emptied != page
     assert results_page.filled(emptied) == page
 

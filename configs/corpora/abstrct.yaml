@@ -4,5 +4,6 @@ trainer:
 model:
   heads: {relation: 5, unit_type: 0.5}
   auxiliary_heads: [unit_type]
+  cues: true
 data:
   corpus: abstrct

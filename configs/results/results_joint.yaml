@@ -5,6 +5,7 @@ trainer:
 model:
   encoder: google/bert_uncased_L-2_H-128_A-2
   learning_rate: 3.0e-4
+  cues: false
 data:
   batch_tokens: 640
 sweep:

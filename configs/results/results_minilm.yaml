@@ -7,6 +7,8 @@ sweep:
       sciarg_cl: {config: sciarg_cl}
       cdcp: {config: cdcp}
       sciarg_bio: {config: sciarg_bio}
+      abstrct: {config: abstrct}
+      echr: {config: echr}
     system:
       MiniLM: {config: cpu}
     seed_everything: [1, 2, 3]

@@ -3,6 +3,8 @@
 trainer:
   enable_checkpointing: false
   max_epochs: 6
+model:
+  cues: false
 data:
   min_batches: 30
 transfer:

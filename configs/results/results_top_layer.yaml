@@ -1,6 +1,8 @@
 # python -m lightning_modules.run sweep --config results_top_layer --out runs/results/top_layer
 trainer:
   enable_checkpointing: false
+model:
+  cues: false
 sweep:
   grid:
     corpus:

@@ -8,6 +8,7 @@ model:
   encoder: sentence-transformers/all-MiniLM-L6-v2
   encoder_layers: 4
   frozen_share: 1
+  cues: false
   heads: {relation: 5}
   head_learning_rate: 2.0e-3
 data:

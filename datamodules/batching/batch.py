@@ -63,6 +63,7 @@ class Batch(TokenBatch):
     distance: Tensor  # [pairs]; tail - head
     link_type: Tensor
     direction: Tensor
+    cues: Tensor | None  # [pairs, CUES]
     reach: int  # the greatest absolute distance
 
     # For a recurrent layer: every example's first unit, then every second one, and so on.
@@ -94,6 +95,7 @@ def collate(examples: Sequence[Example], tokenizer: UnitTokenizer, scheme: Schem
     head_slot, tail_slot, distance, link_type, direction = _columns(pairs, 5)
     blocks = [padded(block, (tokenizer.padding, 0, 0, slots)) for block in _blocks(rows)]
     step_order, step_sizes = _steps([len(example.units) for example in examples])
+    cues = [example.cues for example in examples if example.cues is not None]
     return Batch(
         examples=examples,
         blocks=list(map(torch.from_numpy, blocks)),
@@ -111,6 +113,7 @@ def collate(examples: Sequence[Example], tokenizer: UnitTokenizer, scheme: Schem
         distance=distance,
         link_type=link_type,
         direction=direction,
+        cues=torch.from_numpy(np.concatenate(cues)) if cues else None,
         reach=int(distance.abs().max()) if pairs else 0,
         step_order=torch.from_numpy(step_order),
         step_sizes=step_sizes,

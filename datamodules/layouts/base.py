@@ -19,6 +19,7 @@ class Layout(ABC):
     with_units: bool = True  # whether any task head reads units
     with_pairs: bool = True
     passage_tokens: int = 1536
+    with_cues: bool = False
     fitted: dict[str, int] = field(default_factory=dict)  # learnt from the training split; saved
     cut: Counter[str] = field(default_factory=Counter)  # text that did not fit, by reason
 

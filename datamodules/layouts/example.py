@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from datamodules.document import Document
 
 
@@ -16,6 +18,7 @@ class Example:
     slots: list[tuple[int, int, int]] = field(default_factory=list)  # sequence, start, end
     units: list[tuple[int, int]] = field(default_factory=list)  # unit, slot
     pairs: list[tuple[int, int, int, int]] = field(default_factory=list)  # head, tail, and their slots
+    cues: np.ndarray | None = None  # [pairs, CUES], from a layout that is asked for them
 
     @property
     def tokens(self) -> int:

@@ -6,6 +6,7 @@ from itertools import accumulate, pairwise
 
 from datamodules.document import Document
 from datamodules.layouts.base import Layout
+from datamodules.layouts.cues import pair_cues
 from datamodules.layouts.example import Example
 
 OVERLAP = 1 / 8  # of a chunk, at most, is read again at the start of the next
@@ -62,6 +63,8 @@ class OnePassLayout(Layout):
         slots = dict(example.units)
         for head in sorted(self.candidate_heads(document).intersection(units)):
             example.pairs += [(head, tail, slots[head], slots[tail]) for tail in self.tails(head, units)]
+        if self.with_cues:
+            example.cues = pair_cues(document, units, pieces, [pair[:2] for pair in example.pairs])
         return example
 
 

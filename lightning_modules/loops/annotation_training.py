@@ -20,7 +20,7 @@ from datamodules.scheme import Scheme
 from lightning_modules import saved_model
 from lightning_modules.carrying import check_encoder
 from lightning_modules.cli import RunCLI
-from lightning_modules.config_parser import joined_configs, read_config
+from lightning_modules.config_parser import inline, joined_configs, read_config
 from lightning_modules.loops.assembly import pretrains
 from lightning_modules.loops.learner import learn
 from lightning_modules.predictors import predictor
@@ -69,7 +69,7 @@ def lasting(arguments: Sequence[str], cli: RunCLI) -> list[str]:
     for argument in joined_configs(arguments):
         name = argument.removeprefix("--config=")
         is_file = name != argument and name not in bundled()
-        kept.append(f"--config={json.dumps(read_config(name))}" if is_file else argument)
+        kept.append(inline(read_config(name)) if is_file else argument)
     config = cli.values()
     paths = {f"data.{split}": config["data"][split] for split in ("val", "test")}
     if not cli.source and Path(config["model"]["encoder"]).is_dir():

@@ -84,8 +84,7 @@ def open_parts(config: Config) -> dict[str, Part]:
 def starved_by_pairs(part: Part) -> list[str]:
     """The heads that have a say in val/score, and learn nothing from a labelled pair."""
     heads = head_weights(part.settings, part.data.corpus.scheme)
-    deciding = [name for name in heads if name not in part.settings.auxiliary_heads] or heads
-    return [name for name in deciding if not HEADS[name].reads_pairs]
+    return [name for name in part.settings.deciding(heads) if not HEADS[name].reads_pairs]
 
 
 def require_pair_heads(part: Part, key: str) -> None:

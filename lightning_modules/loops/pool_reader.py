@@ -21,8 +21,7 @@ class PoolReader(LightningModule):
     def __init__(self, model: ArgumentModel, pool: Pool, passes: int, seed: int) -> None:
         super().__init__()
         self.model, self.pool, self.passes, self.seed = model, pool, passes, seed
-        deciding = [name for name in model.weights if name not in model.settings.auxiliary_heads]
-        self.deciding = deciding or list(model.weights)
+        self.deciding = model.settings.deciding(model.weights)
 
     def predict_dataloader(self) -> DataLoader:
         asked = np.unique(self.pool.document).tolist()

@@ -10,7 +10,7 @@ from typing import Any
 
 from datamodules.errors import InputError
 from lightning_modules.run_folder import RunFolder
-from lightning_modules.run_identity import decisive
+from lightning_modules.run_identity import ADDED_KEYS, decisive
 
 log = logging.getLogger(__name__)
 
@@ -87,7 +87,8 @@ def _from_folder(folder: RunFolder) -> Iterator[Record]:
     settings = decisive(config) | {"joint.corpora": list(further)}
     for name, own in further.items():
         settings |= {f"joint.{name}.{key}": value for key, value in decisive(own).items() if key != "name"}
-    settings = {key: value for key, value in settings.items() if value not in (None, [], {})}
+    # Without the added keys that are off, a run is a repeat of one from before they existed.
+    settings = {key: v for key, v in settings.items() if v not in (None, [], {}, ADDED_KEYS.get(key))}
     curve = folder.path / "curve.json"
     try:
         rounds = json.loads(curve.read_bytes())["rounds"] if curve.exists() else []

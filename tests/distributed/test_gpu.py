@@ -16,10 +16,19 @@ needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GP
 
 
 @pytest.mark.parametrize("device", ["meta", pytest.param("cuda", marks=needs_gpu)])
-@pytest.mark.parametrize("layout", ["one_pass", "window", "pair"])
-def test_a_step_never_waits_for_the_device(tiny_encoder, device, layout):
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"layout": "window"},
+        {"layout": "pair"},
+        {"cues": True, "heads_given": True, "heads": {"relation": 1}},
+    ],
+    ids=str,
+)
+def test_a_step_never_waits_for_the_device(tiny_encoder, device, settings):
     """A tensor on the meta device has no values, so any attempt to look at one fails."""
-    settings = ModelSettings(encoder=tiny_encoder, layout=layout, heads=dict.fromkeys(HEADS, 1))
+    settings = ModelSettings(encoder=tiny_encoder, **{"heads": dict.fromkeys(HEADS, 1)} | settings)
     model = ArgumentModel(settings, SAMPLE.scheme).to(device)
     assert model.encoder.network.config._attn_implementation == "sdpa"
     examples = [model.layout.whole(document) for document in SAMPLE.documents("val")[:2]]
