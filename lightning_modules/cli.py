@@ -21,6 +21,7 @@ from lightning_modules import job, saved_model
 from lightning_modules.carrying import inherited
 from lightning_modules.config_parser import ConfigParser, resolve_configs
 from lightning_modules.run_folder import Config
+from lightning_modules.run_identity import SEEDS
 from lightning_modules.settings import ModelSettings
 from lightning_modules.trainers import new_trainer
 
@@ -135,8 +136,8 @@ class RunCLI(LightningCLI):
 
     def _set_seed(self) -> None:
         seed = self.config.seed_everything
-        if isinstance(seed, bool) or seed not in range(2**32):
-            raise InputError(f"seed_everything is {seed}.\nSet it to a number from 0 to {2**32 - 1}.")
+        if isinstance(seed, bool) or seed not in SEEDS:
+            raise InputError(f"seed_everything is {seed}.\nSet it to a number from 0 to {SEEDS[-1]}.")
 
     def instantiate_classes(self) -> None:
         pass

@@ -5,6 +5,7 @@ from typing import Any
 
 from lightning_modules.settings import ADDED_SETTINGS, SPEED_SETTINGS
 
+SEEDS = range(2**32)  # all that NumPy takes
 # The other trainer keys say where and how fast a run goes, and may change when it is resumed.
 DECISIVE_TRAINER_KEYS = (
     "max_epochs",

@@ -10,7 +10,5 @@ sweep:
   grid:
     system:
       CDCP, one_pass: {config: cdcp}
-      CDCP, window: {config: cdcp, model: {layout: window}, data: {batch_size: 16}}
-      BIO, one_pass: {config: sciarg_bio}
-      BIO, marked_pair: {config: sciarg_bio, model: {layout: marked_pair, window: null}, data: {batch_size: 32}}
+      CDCP, window: {config: cdcp, model: {layout: window, cues: false}, data: {batch_size: 16}}
     seed_everything: [1]

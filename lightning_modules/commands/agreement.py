@@ -14,6 +14,7 @@ from datamodules.document import Document
 from datamodules.errors import InputError
 from datamodules.formats import read_documents, write_documents
 from datamodules.scheme import Scheme
+from lightning_modules.commands.columns import columns
 from lightning_modules.commands.inputs import add_input_arguments, open_input_corpus
 from lightning_modules.commands.schemes import add_scheme_argument, chosen_scheme
 
@@ -85,7 +86,7 @@ def _tables(result: Agreement) -> Iterator[str]:
             _score(task.accuracy, task.accuracy_std),
         )
         rows.append([name, str(task.units), _score(task.fleiss_kappa), kappa, accuracy])
-    yield _table(rows)
+    yield columns(rows)
 
     if len(result.annotators) > 2:
         kappas = {
@@ -94,7 +95,7 @@ def _tables(result: Agreement) -> Iterator[str]:
         rows = [["Cohen's kappa", *result.tasks]]
         for pair in sorted({pair for pair, _ in kappas}):
             rows.append([" and ".join(pair), *(_score(kappas.get((pair, name))) for name in result.tasks)])
-        yield _table(rows)
+        yield columns(rows)
 
     confusions = [
         (count, [name, f"{pair.annotators[0]}: {first}", f"{pair.annotators[1]}: {second}", str(count)])
@@ -106,13 +107,8 @@ def _tables(result: Agreement) -> Iterator[str]:
     ]
     if confusions:
         commonest = sorted(confusions, key=lambda confusion: -confusion[0])[:LISTED_CONFUSIONS]
-        yield _table([["confused most", "", "", "units"], *(row for _, row in commonest)])
+        yield columns([["confused most", "", "", "units"], *(row for _, row in commonest)])
 
 
 def _score(value: float | None, std: float | None = None) -> str:
     return "n/a" if value is None else f"{value:.3f}" + ("" if std is None else f" ± {std:.3f}")
-
-
-def _table(rows: list[list[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

@@ -7,6 +7,7 @@ from typing import Any
 
 from datamodules.errors import InputError
 from datamodules.formats import read_documents
+from lightning_modules.commands.columns import columns
 from lightning_modules.scoring.breakdown import CONFIDENCE, breakdown
 from lightning_modules.scoring.matching import match
 from lightning_modules.scoring.selection import allowed_measures
@@ -64,5 +65,4 @@ def _table(title: str, rows: Mapping[str, Mapping[str, Any]]) -> str:
         lines.append(
             [name, *(f"{cell:.4f}" if isinstance(cell, float) else str(cell) for cell in row.values())]
         )
-    first, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))
-    return "\n".join("  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in lines)
+    return columns(lines, str.rjust)

@@ -2,7 +2,6 @@
 
 import gc
 import logging
-import shutil
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,18 +13,16 @@ from datamodules import ranks
 from datamodules.batching.loaders import BatchedDataModule
 from datamodules.document import Document
 from datamodules.errors import InputError
-from datamodules.formats import write_documents
-from lightning_modules import saved_model
 from lightning_modules.baselines import BASELINES, Baseline
 from lightning_modules.checkpoints import check_resumable
 from lightning_modules.cli import RunCLI
 from lightning_modules.failures import resumable
 from lightning_modules.loops.assembly import Part, assemble, open_parts, pretrains
 from lightning_modules.loops.evaluation import Evaluation, evaluate
+from lightning_modules.loops.finishing import data_counts, save_run
 from lightning_modules.loops.fitting import Fitting
-from lightning_modules.model_card import model_card
+from lightning_modules.loops.placing import place
 from lightning_modules.run_folder import Config, RunFolder
-from lightning_modules.run_identity import DECISIVE_TRAINER_KEYS
 from lightning_modules.saved_model import System
 
 log = logging.getLogger(__name__)
@@ -58,7 +55,7 @@ def train(
     cli: RunCLI, config: Config, out: str | None, checkpoint: str | None = None, free: Collection[str] = ()
 ) -> Run:
     """A run that is refused, or fails before its first checkpoint, leaves nothing behind."""
-    folder, checkpoint, resuming = ranks.from_first(lambda: _place(config, out, checkpoint, free))
+    folder, checkpoint, resuming = ranks.from_first(lambda: place(config, out, checkpoint, free))
     seed_everything(config["seed_everything"], verbose=False)
     system: System
     data: BatchedDataModule
@@ -86,28 +83,9 @@ def train(
         test = evaluate(system, data, "test", fitting.trainer) if tested else Evaluation({}, [])
         scores = validation.scores | test.scores
         fitting.log_final(config, scores)
-        metrics = scores | before | cost | _left_out(parts)
-        ranks.from_first(lambda: _save(folder, system, config, parts, metrics, test))
+        metrics = scores | before | cost | data_counts(parts)
+        ranks.from_first(lambda: save_run(folder, system, config, parts, metrics, test))
     return Run(folder, metrics, test.predictions)
-
-
-def _place(
-    config: Config, out: str | None, checkpoint: str | None, free: Collection[str]
-) -> tuple[RunFolder, str | None, bool]:
-    """The folder, the checkpoint to resume from, and whether the folder holds this run already."""
-    named = checkpoint in ("last", "best")
-    if out and named:
-        checkpoint = str(RunFolder(Path(out)).checkpoints / f"{checkpoint}.ckpt")
-    if not (out and checkpoint and RunFolder.of_checkpoint(checkpoint).path == Path(out).resolve()):
-        return RunFolder.unused(out, config["data"]["corpus"]), checkpoint, False
-    folder = RunFolder(Path(out))
-    # By hand, a run may be resumed for longer than was planned.
-    folder.check_same(config, [*free, "patience", *(f"trainer.{key}" for key in DECISIVE_TRAINER_KEYS)])
-    if named and checkpoint.endswith("last.ckpt") and not Path(checkpoint).exists():
-        if folder.metrics.exists():
-            raise InputError(f"{out} is finished, and has no checkpoint to go on from.\nChoose a new --out.")
-        return folder, None, True  # it ended before its first checkpoint, or has not started
-    return folder, checkpoint, True
 
 
 def _describe(parts: dict[str, Part], splits: tuple[str, ...]) -> None:
@@ -135,31 +113,3 @@ def _fit_baseline(baseline: Baseline, part: Part) -> dict[str, float]:
     baseline.fit(part.data.documents("train"), part.data.documents("val"))
     part.data.left_out["train"] = baseline.left_out
     return {"train/tokens": 0, "train/seconds": perf_counter() - started}
-
-
-def _left_out(parts: dict[str, Part]) -> dict[str, float]:
-    metrics: dict[str, float] = {}
-    for name, part in parts.items():
-        prefix = f"left_out/{name}" if len(parts) > 1 else "left_out"
-        for place, reasons in {"reader": part.data.corpus.left_out, **part.data.left_out}.items():
-            for reason, count in reasons.items():
-                metrics[f"{prefix}/{place}/{reason.removesuffix(' left out').replace(' ', '_')}"] = count
-    first = next(iter(parts.values())).data
-    return metrics | ({} if first.train_size is None else {f"train/{first.size_unit}": first.train_size})
-
-
-def _save(
-    folder: RunFolder,
-    system: System,
-    config: Config,
-    parts: dict[str, Part],
-    metrics: dict[str, float],
-    test: Evaluation,
-) -> None:
-    corpora = [(part.data.corpus, len(part.data.documents("train"))) for part in parts.values()]
-    saved_model.save(folder.model, system, config, model_card(config, system, corpora, metrics))
-    for name, predictions in test.further.items():
-        write_documents(predictions, "jsonl", folder.path / f"predictions-{name}.jsonl")
-    folder.write_results(metrics, test.predictions)
-    if not config["keep_checkpoints"]:
-        shutil.rmtree(folder.checkpoints, ignore_errors=True)

@@ -45,11 +45,15 @@ class Transfer:
 
     def check(self) -> None:
         """Refuse now what would otherwise fail hours later."""
+        rehearsed = []
         for chain, (cli, config) in self._parsed.items():
             try:
                 if cli:
                     open_parts(config | {"model_dir": config["model_dir"] or (len(chain) > 1 and "source")})
-                    rehearse(config, self._parsed[chain[:1]][1]["model_dir"])
+                    start = self._parsed[chain[:1]][1]["model_dir"]
+                    if (encoder := (config["model"], config["baseline"], start)) not in rehearsed:
+                        rehearse(config, start)
+                        rehearsed.append(encoder)
             except InputError as error:
                 raise InputError(f"stage {' → '.join(chain)}: {error}") from error
         for stage in self.stages.values():

@@ -8,6 +8,7 @@ from typing import Any
 
 from configs import bundled
 from datamodules.errors import InputError, unknown_name
+from lightning_modules.run_identity import SEEDS
 
 Chain = tuple[str, ...]
 
@@ -53,8 +54,8 @@ class TransferPlan:
                 "there is nothing to train.\nList transfer.chains, as in [[cdcp], [abstrct, cdcp]], "
                 "and leave neither transfer.sizes nor transfer.seeds empty."
             )
-        if any(seed not in range(2**32) for seed in self.seeds or ()):
-            raise InputError(f"transfer.seeds is {self.seeds}.\nGive numbers from 0 to {2**32 - 1}.")
+        if any(seed not in SEEDS for seed in self.seeds or ()):
+            raise InputError(f"transfer.seeds is {self.seeds}.\nGive numbers from 0 to {SEEDS[-1]}.")
         for chain in chains:
             if self.is_saved_model(chain[-1]) or any("model_dir" in self.stage(name) for name in chain[1:]):
                 raise InputError(
