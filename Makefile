@@ -22,7 +22,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 # The main tables of docs/results.md. It resumes, and takes some hours on a CPU.
-RESULTS ?= rules frozen heads_given joint_sciarg top_layer minilm
+RESULTS ?= rules frozen heads_given more_seeds no_cues joint_sciarg top_layer minilm fine_tuned
 results: .venv/installed
 	for name in $(RESULTS); do \
 	  $(BIN)/argweave sweep --config results_$$name --out runs/results/$$name || exit; \

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Scores the models of results_frozen and results_heads_given again:
+# Scores the models of results_frozen, results_heads_given and results_more_seeds again:
 # as ensembles, and with thresholds tuned for the paper's scoring.
 #   scripts/rescore_results.sh [runs/results]
 set -euo pipefail
@@ -12,12 +12,17 @@ score() {  # the folder's name, the row's name, and the flags of `test`
 
 for corpus in sciarg_cl sciarg_bio cdcp abstrct echr; do
   seeds=("$runs/frozen/$corpus,frozen_RoBERTa"/seed-?)
-  score "$corpus-ensemble" "frozen RoBERTa, ensemble of the seeds" "${seeds[@]/#/--model_dir=}"
+  score "$corpus-ensemble" "frozen RoBERTa, ensemble of seeds 1-3" "${seeds[@]/#/--model_dir=}"
   case $corpus in abstrct | echr)
     given=("$runs/heads_given/$corpus,frozen_RoBERTa,heads_given"/seed-?)
-    score "$corpus-given" "frozen RoBERTa, heads given, ensemble of the seeds" "${given[@]/#/--model_dir=}"
+    score "$corpus-given" "frozen RoBERTa, heads given, ensemble of seeds 1-3" "${given[@]/#/--model_dir=}"
     for seed in "${seeds[@]}"; do
       score "$corpus-${seed##*/}" "frozen RoBERTa, --retune paper" --model_dir "$seed" --retune paper
     done
   esac
+done
+
+for range in 4-6 7-9; do
+  given=("$runs/more_seeds/abstrct,frozen_RoBERTa,heads_given"/seed-[$range])
+  score "abstrct-given-$range" "frozen RoBERTa, heads given, ensemble of seeds $range" "${given[@]/#/--model_dir=}"
 done

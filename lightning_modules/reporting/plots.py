@@ -1,5 +1,6 @@
 """A report's pictures. Names come from users, so none is read as mathematics."""
 
+from collections.abc import Iterable
 from itertools import cycle
 
 import numpy as np
@@ -11,6 +12,14 @@ from lightning_modules.reporting.table import Spread, Table
 # Okabe and Ito's colours, which stay apart for colour-blind readers; markers tell the rest apart.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
 MARKERS = "osD^vP"
+LONGEST_NAME = 60  # characters; a longer one would leave the axes no room
+
+
+def _shown(names: Iterable[object]) -> list[str]:
+    half = LONGEST_NAME // 2
+    return [
+        name if len(name) <= LONGEST_NAME else f"{name[:half]}…{name[-half:]}" for name in map(str, names)
+    ]
 
 
 def curve_plot(curves: Curves) -> Figure:
@@ -30,7 +39,7 @@ def curve_plot(curves: Curves) -> Figure:
     axes.set_ylabel(curves.y_label, parse_math=False)
     axes.grid(alpha=0.25)
     for text in figure.legend(
-        handles, list(curves.lines), loc="outside right upper", frameon=False
+        handles, _shown(curves.lines), loc="outside right upper", frameon=False
     ).get_texts():
         text.set_parse_math(False)
     return figure
@@ -45,7 +54,7 @@ def matrix_plot(table: Table) -> Figure:
     limit = 1.5 * max(np.abs(gains).max(), 0.01)
     axes.imshow(gains, cmap="RdBu", vmin=-limit, vmax=limit, aspect="auto")
     axes.set_xticks(range(means.shape[1]), table.columns[1:], parse_math=False)
-    axes.set_yticks(range(len(means)), [str(row[0]) for row in table.rows], parse_math=False)
+    axes.set_yticks(range(len(means)), _shown(row[0] for row in table.rows), parse_math=False)
     axes.set(xlabel="target", ylabel="source")
     axes.set_title(f"{table.title} (blue: above the first row)", fontsize=10, parse_math=False)
     for row, column in zip(*np.nonzero(~np.isnan(means)), strict=True):
@@ -56,7 +65,7 @@ def matrix_plot(table: Table) -> Figure:
 def score_plot(table: Table) -> Figure:
     """A panel per score, with a dot and a bar of one standard deviation per system."""
     titles, height = table.columns[2:], 1.3 + 0.32 * len(table.rows)
-    figure = Figure(figsize=(3 + 1.9 * len(titles), height), layout="constrained")
+    figure = Figure(figsize=(4.5 + 1.9 * len(titles), height), layout="constrained")
     panels = figure.subplots(1, len(titles), sharey=True, squeeze=False)[0]
     for column, (axes, title) in enumerate(zip(panels, titles, strict=True), start=2):
         for place, row in enumerate(table.rows):
@@ -66,7 +75,7 @@ def score_plot(table: Table) -> Figure:
         axes.set_title(title, fontsize=10, parse_math=False)
         axes.grid(alpha=0.25)
         axes.locator_params(axis="x", nbins=3)
-    panels[0].set_yticks(range(len(table.rows)), [str(row[0]) for row in table.rows], parse_math=False)
+    panels[0].set_yticks(range(len(table.rows)), _shown(row[0] for row in table.rows), parse_math=False)
     panels[0].set_ylim(len(table.rows) - 0.5, -0.5)
     figure.suptitle(table.title, fontsize=10, parse_math=False)
     return figure

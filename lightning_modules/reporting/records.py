@@ -2,21 +2,19 @@
 
 import json
 import logging
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from datamodules.errors import InputError
+from lightning_modules.reporting.naming import distinguishing_tags, without_places
 from lightning_modules.run_folder import RunFolder
 from lightning_modules.run_identity import ADDED_KEYS, decisive
 
 log = logging.getLogger(__name__)
 
 VERSION = 1
-# Runs that differ in no more than these are repeats of one system, or points on its curve.
-REPEATS = ("seed_everything", "data.fold", "data.train_size")
 
 
 @dataclass(frozen=True)
@@ -43,21 +41,21 @@ class Record:
 
 def read_records(paths: Sequence[str | Path]) -> list[Record]:
     """From run folders, folders that hold them at any depth, and files that `dump_records` wrote."""
-    records, seen = list[Record](), set[Path]()
+    found, seen = list[tuple[Record, Path | None]](), set[Path]()
     for path in map(Path, paths):
         if not path.exists():
             raise InputError(f"{path}: there is no such file or folder.\nCheck the path.")
         if path.is_file():
-            records += _from_file(path)
+            found += [(record, None) for record in _from_file(path)]
             continue
         folders = [folder for folder in run_folders(path) if folder.path.resolve() not in seen]
         seen |= {folder.path.resolve() for folder in folders}
-        records += [record for folder in folders for record in _from_folder(folder)]
-    if not records:
+        found += [(record, folder.path.resolve()) for folder in folders for record in _from_folder(folder)]
+    if not found:
         raise InputError(
             f"{', '.join(map(str, paths))}: no finished run was found.\nGive folders with a metrics.json."
         )
-    return _named(_without_places(records))
+    return _named([record for record, _ in found], [folder for _, folder in found])
 
 
 def dump_records(records: Iterable[Record]) -> str:
@@ -107,31 +105,6 @@ def _from_folder(folder: RunFolder) -> Iterator[Record]:
         yield replace(record, corpus=name, metrics=own)
 
 
-def _without_places(records: list[Record]) -> list[Record]:
-    """A shared report should not say where a machine keeps things. A path keeps its distinctive end."""
-    values = [value for record in records for value in record.settings.values()]
-    paths = {_parts(item) for value in values for item in (value if isinstance(value, list) else [value])}
-
-    def short(value: Any) -> Any:
-        if isinstance(value, list):
-            return list(map(short, value))
-        if not (parts := _parts(value)):
-            return value
-        length = 1
-        while any(other != parts and other[-length:] == parts[-length:] for other in paths):
-            length += 1
-        return "/".join(parts[-length:])
-
-    return [replace(r, settings={key: short(value) for key, value in r.settings.items()}) for r in records]
-
-
-def _parts(value: Any) -> tuple[str, ...]:
-    """Of an absolute path, without the folders that only tell repeats apart."""
-    if not (isinstance(value, str) and Path(value).is_absolute()):
-        return ()
-    return tuple(part for part in Path(value).parts[1:] if not re.fullmatch(r"((seed|fold)-\d+,?)+", part))
-
-
 def _from_file(path: Path) -> Iterator[Record]:
     for number, line in enumerate(path.read_bytes().splitlines(), start=1):
         if not line.strip():
@@ -149,30 +122,15 @@ def _from_file(path: Path) -> Iterator[Record]:
             ) from error
 
 
-def _named(records: list[Record]) -> list[Record]:
-    """Runs are averaged only if they are repeats. Where tags do not tell them apart, settings do."""
-    alike: dict[str, list[Mapping[str, Any]]] = {}
-    for record in records:
-        alike.setdefault(_group(record), []).append(record.settings)
-    named = []
-    for record in records:
-        others = alike[_group(record)]
-        keys = [
-            key for key in dict.fromkeys(key for settings in others for key in settings) if key not in REPEATS
-        ]
-        differing = [key for key in keys if any(s.get(key) != others[0].get(key) for s in others)]
-        if "baseline" in record.settings and "baseline" in differing:
-            differing = [key for key in differing if key in ("baseline", "model.window", "model.heads_given")]
-        extra = {
-            key: record.settings[key]
-            if key == "baseline"
-            else f"{key.rpartition('.')[2]}={record.settings[key]}"
-            for key in differing
-            if key in record.settings
-        }
-        named.append(replace(record, tags=record.tags | extra))
-    return named
-
-
-def _group(record: Record) -> str:
-    return json.dumps([record.corpus, record.tags, bool(record.rounds)], sort_keys=True)
+def _named(records: list[Record], folders: list[Path | None]) -> list[Record]:
+    """Runs are averaged only if they are repeats. Where tags do not tell them apart, further ones do."""
+    settings = without_places([record.settings for record in records])
+    alike: dict[str, list[int]] = {}
+    for index, record in enumerate(records):
+        group = json.dumps([record.corpus, record.tags, bool(record.rounds)], sort_keys=True)
+        alike.setdefault(group, []).append(index)
+    extra: dict[int, dict[str, Any]] = {}
+    for indices in alike.values():
+        tags = distinguishing_tags([settings[i] for i in indices], [folders[i] for i in indices])
+        extra.update(zip(indices, tags, strict=True))
+    return [replace(r, tags=r.tags | extra[i], settings=settings[i]) for i, r in enumerate(records)]

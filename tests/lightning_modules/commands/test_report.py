@@ -46,6 +46,26 @@ def test_paths_tell_systems_apart_by_their_ends_and_not_by_seeds(write_run, repo
     assert "| encoder=y/model | 1 | .500" in output
 
 
+def test_runs_that_differ_in_much_are_named_after_their_folders(write_run, report, tmp_path):
+    for name, score, seed, value in (("a/seed-1", 0.2, 1, 1), ("a/seed-2", 0.4, 2, 1), ("b", 0.5, 1, 2)):
+        write_run(name, score, seed, window=value, width=value, warmup=value, max_length=value)
+    output = report("--out", tmp_path / "report")
+    assert "| a | 1 2 | .300" in output
+    assert "| b | 1 | .500" in output
+    assert report(source="report/runs.jsonl") == output
+
+
+def test_unlike_runs_in_one_systems_folder_stay_apart_and_fit_the_plot(write_run, report, tmp_path, recwarn):
+    for seed in (1, 2):
+        write_run(
+            f"a/seed-{seed}", seed / 4, seed, encoder=str(seed) * 300, window=seed, width=seed, warmup=seed
+        )
+    output = report("--out", tmp_path / "report")
+    assert "| 1 | .250" in output
+    assert "| 2 | .500" in output
+    assert not [warning for warning in recwarn if "layout" in str(warning.message)]
+
+
 def test_a_comparison_takes_one_system_a_side(write_run, refused, tmp_path):
     for window in (5, 20):
         write_run(str(window), 0.2, window=window)
