@@ -11,4 +11,4 @@ sweep:
     system:
       CDCP, one_pass: {config: cdcp}
       CDCP, window: {config: cdcp, model: {layout: window, cues: false}, data: {batch_size: 16}}
-    seed_everything: [1]
+    seed_everything: [1, 2, 3]
