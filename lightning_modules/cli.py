@@ -1,6 +1,5 @@
 """LightningCLI, with bundled config names and errors that name the fix."""
 
-import json
 import logging
 import warnings
 from collections.abc import Sequence
@@ -19,7 +18,7 @@ from datamodules.datamodule import CorpusDataModule
 from datamodules.errors import InputError
 from lightning_modules import job, saved_model
 from lightning_modules.carrying import inherited
-from lightning_modules.config_parser import ConfigParser, resolve_configs
+from lightning_modules.config_parser import ConfigParser, inline, resolve_configs
 from lightning_modules.run_folder import Config
 from lightning_modules.run_identity import SEEDS
 from lightning_modules.settings import ModelSettings
@@ -122,7 +121,7 @@ class RunCLI(LightningCLI):
         args, names_corpus = resolve_configs(args)
         under = [f"--config={find_config('defaults')}"]
         if not names_corpus:
-            under.append(f"--config={find_config('sample') if self.base is None else json.dumps(self.base)}")
+            under.append(f"--config={find_config('sample')}" if self.base is None else inline(self.base))
         if self.source is None and self.command not in EVALUATING:
             quiet = [argument for argument in args if not argument.startswith("--print_config")]
             self.config = parser.parse_args(under + quiet)
@@ -131,7 +130,7 @@ class RunCLI(LightningCLI):
             elif quiet == args:
                 return
         if self.source:
-            under.append(f"--config={json.dumps({'model': inherited(self.source)})}")
+            under.append(inline({"model": inherited(self.source)}))
         self.config = parser.parse_args(under + args)
 
     def _set_seed(self) -> None:
@@ -177,8 +176,6 @@ def _absolute(path: str) -> str:
 def _further_corpus(entry: str | dict[str, Any]) -> Config:
     mapping = {} if isinstance(entry, str) else dict(entry)
     name = mapping.pop("name", None)
-    values = RunCLI(
-        "fit", ["--config", entry if isinstance(entry, str) else json.dumps(mapping)], {}
-    ).values()
+    values = RunCLI("fit", [f"--config={entry}" if isinstance(entry, str) else inline(mapping)], {}).values()
     heads = {key: values["model"][key] for key in ("heads", "auxiliary_heads")}
     return {"name": name or values["data"]["corpus"], "data": values["data"], "model": heads}

@@ -11,7 +11,7 @@ import numpy as np
 from datamodules.document import Document
 
 CUES = 7  # three of shared tokens; same sentence, next sentence; same line, next line
-_NO_WORD = re.compile(r"\W*")
+_WORD = re.compile(r"\w")
 
 
 def pair_cues(
@@ -42,6 +42,7 @@ def _places(document: Document, units: range) -> np.ndarray:
     """[units, 2]: how many of the units so far have opened a sentence, and a line."""
     opens = np.zeros((len(units), 2), dtype=np.int64)
     for row, (before, unit) in enumerate(pairwise(document.units[units.start : units.stop]), start=1):
-        gap = _NO_WORD.findall(document.text[before.start : unit.start][::-1])[0]
+        # Backwards from the unit, up to the last word before it.
+        gap = _WORD.split(document.text[before.start : unit.start][::-1], maxsplit=1)[0]
         opens[row] = not set(gap).isdisjoint(".!?"), not set(gap).isdisjoint("\r\n")
     return opens.cumsum(0)

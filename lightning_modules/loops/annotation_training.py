@@ -46,7 +46,7 @@ def run_settings(arguments: Sequence[str], window: int, model: Path | None) -> R
     data = {"corpus": "custom", "min_batches": MIN_BATCHES}
     defaults = {"data": data, "model": {"window": window}, "keep_checkpoints": False}
     start = [f"--model_dir={model.absolute()}"] if model else []
-    cli = RunCLI("fit", [f"--config={json.dumps(defaults)}", *arguments, *start])
+    cli = RunCLI("fit", [inline(defaults), *arguments, *start])
     config = cli.values()
     data = config["data"]
     other_data = data["corpus"] != "custom" or data["train"] or data["labelled"] or data["folds"]
