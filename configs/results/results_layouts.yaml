@@ -1,5 +1,5 @@
 # python -m lightning_modules.run sweep --config results_layouts --out runs/results/layouts
-# Only the layout differs: the encoder, the epochs, the tuned thresholds and the decoding are the same.
+# The encoder, the epochs, the tuned thresholds and the decoding are the same. Only one_pass has cues.
 trainer:
   enable_checkpointing: false
   max_epochs: 4
